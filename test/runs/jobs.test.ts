@@ -153,6 +153,14 @@ test.each([
   expect(await without('jobs-mixed', pattern)).toMatchObject({ left: 'failed, lost x0', fine: 'succeeded' })
 })
 
+test.each([
+  ['the GCS’s log', /gcs_server\.out$/],
+  ['any of the head’s own logs', /gcs_server\.out$|job-driver-|\/(?:jobs|events)$/],
+])('without %s, the names of logs keep drivers’ crashes apart', async (_, pattern) => {
+  const runs = Object.values(await without('jobs-mixed', pattern))
+  expect(runs.filter((each) => each === 'failed, process-crash work.py:11 x0')).toHaveLength(2)
+})
+
 test('a job that never began takes no later driver, though nothing records its end', async () => {
   expect(await without('jobs-mixed', /\/(?:jobs|events)$/)).toMatchObject({
     'no-env': 'failed, FileNotFoundError x0',

@@ -99,6 +99,12 @@ describe('Serve', () => {
     },
   )
 
+  test('without the workers’ logs, a replica’s death and its replacement are one cause', async () => {
+    const folder = program('serve-two-bugs')
+    for (const log of pathsIn(folder, /worker-.*\.(?:err|out|log)$/)) rmSync(log)
+    expect(briefly(await onlyRun(rayFolders(folder)))).toEqual([expect.stringMatching(/^ZeroDivisionError/), 'lost x0'])
+  })
+
   test.each(['ray', 'console.txt'])('two deployments with two bugs are two causes, from %s', async (input) => {
     const run = await onlyRun([join(program('serve-two-bugs'), input)])
     expect(run.causes.map(({ rule, origin }) => `${rule} ${origin[0].name}`)).toEqual([

@@ -2,6 +2,7 @@
 import { anyOf } from '../frameworks/frameworks'
 import type { Beginning, Ending, Failure, Headway, Retry } from '../model/observation'
 import { inOrderRaised } from '../traceback/walk'
+import { jobLineIn } from './job-lines'
 import { kindOf } from './line-kind'
 import { Output } from './output'
 import { RAY_STARTED } from './setup'
@@ -15,8 +16,7 @@ export const MILESTONE_HINT =
   'Job \\W|entrypoint command|Training completed|Training started|local Ray instance|to Ray cluster|Process finished|Got goaway|Trial |TERMINATED|Reporting training|FailurePolicy|training worker group|Restored on|Gloo. Rank|failed health check'
 
 const MAY_BE_MILESTONE = new RegExp(MILESTONE_HINT)
-const JOB_END = /Job ['‘](\S{1,200})['’] (succeeded|failed|was stopped)/
-const JOB_SUBMITTED = /Job ['‘](\S{1,200})['’] submitted/
+
 /** `ray job` prints its word alone, or after its logger's prefix. A program may quote it of another job. */
 const SAID_BY_RAY = /^(?:.*cli\.py:\d+ -- |[^a-z]*)Job ['‘]/
 const JOB_EXIT = /Job entrypoint command failed with exit code (-?\d{1,4})/
@@ -29,7 +29,6 @@ const SHUT_DOWN = /Got goaway .{0,200}Cancelling all calls/
 const FINISHED = anyOf('finishes')
 /** Lines at a console's end in which a framework's word that it is done is sought. */
 const CLOSING_LINES = 2000
-const JOB_STATES = { succeeded: 'succeeded', failed: 'failed', 'was stopped': 'stopped' } as const
 
 type Milestone = Retry | Headway | Beginning | Ending
 
@@ -83,17 +82,17 @@ function milestoneAt(output: Output, position: number, text: string): Milestone 
   if (SHUT_DOWN.test(text)) return ending(output, position, { unit: 'driver', how: 'shut-down' })
   if (seen.process) return null
 
-  const [, submitted] = JOB_SUBMITTED.exec(text) ?? []
-  const began = submitted
-    ? 'job'
-    : RAY_STARTED.test(text)
-      ? 'driver'
-      : text.includes('Training started with') && 'training'
+  const { job, state } = jobLineIn(text) ?? {}
+  const began =
+    state === 'submitted'
+      ? 'job'
+      : RAY_STARTED.test(text)
+        ? 'driver'
+        : text.includes('Training started with') && 'training'
   if (began) return { ...seen, kind: 'began', unit: began, evidence: output.cite(position) }
 
-  const [, job, state] = JOB_END.exec(text) ?? []
   if (state === 'succeeded' && !SAID_BY_RAY.test(output.spoken(position).text)) return null
-  if (job) return ending(output, position, { unit: 'job', job, how: JOB_STATES[state as keyof typeof JOB_STATES] })
+  if (state && state !== 'submitted') return ending(output, position, { unit: 'job', job, how: state })
   const [, jobStatus] = JOB_EXIT.exec(text) ?? []
   if (jobStatus) return ending(output, position, { unit: 'job', how: 'failed', status: jobStatus })
   const [, status] = PROGRAM_END.exec(text) ?? []

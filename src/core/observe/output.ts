@@ -3,9 +3,7 @@ import { wallTimeIn } from '../model/clock'
 import type { Failure, Seen } from '../model/observation'
 import type { Evidence, Line, LogText } from '../model/text'
 import { prefixReader, type PrefixReader, type Spoken } from '../text/prefixes'
-
-/** `ray job submit` prints a job's log between these lines, and after a failure some of it again. */
-const JOB_SECTION = /Job ['‘](\S{1,200})['’] (submitted|succeeded|was stopped)/
+import { jobLineIn } from './job-lines'
 
 /** A program's output, oldest line first, and who printed it. */
 export class Output {
@@ -23,8 +21,9 @@ export class Output {
     this.readPrefixes = prefixReader(this.lines)
     if (this.isWorkerLog || writer.job !== undefined) return
     this.lines.forEach(({ text }, position) => {
-      const [, job, state] = (text.includes('Job ') && JOB_SECTION.exec(text)) || []
-      if (job)
+      const { job, state } = jobLineIn(text) ?? {}
+      // After a failure, some of the job's log is printed again.
+      if (job && state !== 'failed')
         this.sections.push(state === 'submitted' ? { from: position, job } : { from: position + 1, job: undefined })
     })
   }

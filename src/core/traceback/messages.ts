@@ -72,7 +72,10 @@ export function joinMessage(lines: string[]): string {
   const isOpenFence = lines.filter((line) => FENCE.test(line)).length % 2 === 1
   const end = isOpenFence ? lines.findLastIndex((line) => FENCE.test(line)) : lines.length
   const kept = lines.slice(0, Math.max(end, 1))
-  while (kept.length > 1 && /^(?:\.{3,}|…|traceback:|Original|"""|--|\[Node \S+\]|)$/.test(kept.at(-1)?.trim() ?? ''))
+  while (
+    kept.length > 1 &&
+    /^(?:\.{3,}|…|traceback:|Original|"""|-{2,}|\[Node \S+\]|)$/.test(kept.at(-1)?.trim() ?? '')
+  )
     kept.pop()
   return kept.join('\n').trim()
 }

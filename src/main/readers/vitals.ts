@@ -48,7 +48,8 @@ export async function readVitals(
   let lastDriver: Driver | null = null
   for (const job of session ? jobs : []) {
     lastDriver = (await session?.driver(job, turn)) ?? null
-    if (lastDriver && !lastDriver.hasShutDown && !lastDriver.hasQuit && !lastDriver.isRaysOwn && job.endedAt === null)
+    const isOpen = job.endedAt === null && job.driverPid > 0
+    if (isOpen && lastDriver && !lastDriver.hasShutDown && !lastDriver.hasQuit && !lastDriver.isRaysOwn)
       open.push(lastDriver)
   }
   const unfinished = experiment?.unfinishedTrials ?? []

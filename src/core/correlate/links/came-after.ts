@@ -7,7 +7,7 @@ import { isPlaced } from '../../traceback/root'
 import { GRAVE, quotes } from '../../traceback/sequels'
 import { pidsOf, shares } from '../incidents'
 import { hasSecondaryType, isBareAbort, isInterruption, isSecondaryError } from '../questions'
-import { isOnlyInBackground } from './caught'
+import { isHarmlessThread } from './caught'
 
 const CHILD_FAILED = /^(?:CalledProcessError|ChildFailedError|ProcessExitedException)$/
 const WAITED = /time[d ]*out|connect|NCCL|dead|died|Empty|EOF|pipe/i
@@ -50,9 +50,7 @@ export function earlierOrigin(
     !isSecondaryError(origin) &&
     !isInterruption(origin) &&
     !WAITED.test(`${origin.root.type} ${origin.root.message}`)
-  const earlier = candidates.find(
-    (cause) => !(hasOwnReason && isOnlyInBackground(cause) && !GRAVE.test(cause.origin.root.message)),
-  )
+  const earlier = candidates.find((cause) => !(hasOwnReason && isHarmlessThread(cause)))
   if (earlier && !standsByItself(incident, earlier)) return earlier
   if (isEndOfProcess(origin)) {
     const own = logged.findLast((other) => isBefore(other) && endedProcess(other, incident))

@@ -36,6 +36,11 @@ export function isOnlyInBackground(incident: Incident): boolean {
   )
 }
 
+/** It ended only a thread, and left its machine in order. */
+export function isHarmlessThread(incident: Incident): boolean {
+  return isOnlyInBackground(incident) && !GRAVE.test(incident.origin.root.message)
+}
+
 /** Of errors that were only logged, which is the likeliest to have mattered. */
 export function likelihood(incident: Incident): number {
   const { setting, root, userFrame } = incident.origin

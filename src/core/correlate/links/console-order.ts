@@ -52,12 +52,7 @@ export function linkByOrder(linking: Linking, file: string): void {
     else causes.push(incident)
   }
 
-  // The driver's own error ended the run, whatever a thread had raised before.
-  if (causes.some((cause) => cause.origin.isDriver && !isOnlyInBackground(cause) && !isInterruption(cause.origin))) {
-    for (const cause of causes.filter(isOnlyInBackground)) markWentOn(cause, 'Another error ended the run.')
-    causes = causes.filter(({ isFatal }) => isFatal)
-  }
-
+  causes = withoutOutlivedThreads(causes)
   const ranWell = endedWell(trials)
   const reports = [
     ...printed.filter(({ symptom, signal }) => symptom && !signal),
@@ -90,6 +85,7 @@ export function linkByOrder(linking: Linking, file: string): void {
     ),
   )
 
+  causes = withoutOutlivedThreads(causes)
   const wasTerminated = reserved.some((each) => each.file === file && each.kind === 'stopped')
   const hasFailed = linking.endings.some((each) => each.file === file && each.how === 'failed')
   const reserve = reserves.find((each) => !isWhole || (hasFailed && !seemsHandled(each)) || mayHaveEndedWork(each))
@@ -100,6 +96,14 @@ export function linkByOrder(linking: Linking, file: string): void {
     if (main && !incidents.of(signal).isFatal) incidents.link(main, incidents.of(signal), CAME_AFTER)
   }
   linkShortages(linking, printed)
+}
+
+/** The driver's own error ended the run, whatever a thread had raised before. */
+function withoutOutlivedThreads(causes: Incident[]): Incident[] {
+  if (!causes.some((cause) => cause.origin.isDriver && !isOnlyInBackground(cause) && !isInterruption(cause.origin)))
+    return causes
+  for (const cause of causes.filter(isOnlyInBackground)) markWentOn(cause, 'Another error ended the run.')
+  return causes.filter(({ isFatal }) => isFatal)
 }
 
 /** Linking takes time by the square of their number. */

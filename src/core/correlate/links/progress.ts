@@ -18,37 +18,66 @@ const ENDED_WELL = 'The run went on to a good end.'
 const WORKER_LIVED = 'The worker that logged it did not die of it.'
 
 /** Before the weaker links, so that an error which the work outlived explains nothing. */
-export function markProgress({ incidents, progress }: Linking): void {
+export function markProgress({ incidents, progress, failures, facts }: Linking): void {
   const byFile = groupBy(progress, ({ file }) => file)
   if (byFile.size === 0) return
+  const scriptEnds = failures.filter((failure) => scriptOf(failure) !== null)
+  const driverStarts = facts.observations.filter(({ kind }) => kind === 'began')
   for (const incident of incidents.all) {
     const { origin, repeats, consequences, isFatal, isOnFile, trials } = incident
-    const mayGoOn = !isFatal || (isSideWork(origin) && !isOnFile && trials.size === 0)
-    if (!mayGoOn || origin.signal?.endsRun || incident.wentOn !== null) continue
+    const mayBeCaught = (): boolean => isSideWork(origin) || driverLivedOn(origin, scriptEnds, driverStarts)
+    if (isFatal && (isOnFile || trials.size > 0 || !mayBeCaught())) continue
+    if (origin.signal?.endsRun || incident.wentOn !== null) continue
     if (consequences.some(({ kind }) => kind !== 'printed-again') && isFatal) continue
-    const printings = [...groupBy([origin, ...repeats], ({ file }) => file)]
-    const outlived = printings.filter(([file, own]) => wasOutlived(own, byFile.get(file) ?? []))
-    if (outlived.length > 0 && !repeats.some((each) => each.isLastOutput && each.kind === 'raised'))
+    const isOutlived = [...groupBy([origin, ...repeats], ({ file }) => file)].some(([file, own]) => {
+      const last = own.reduce((at, each) => Math.max(at, lastOf(each)), 0)
+      // A script's buffered output is printed as it exits, after the traceback that ended it.
+      const end = scriptEnds.find((each) => each.file === file && each.position > last)?.position ?? Infinity
+      const counts = ({ position, process }: Headway): boolean =>
+        position < end && (!isFatal || !origin.isDriver || !process || process.pid === origin.root.pid)
+      return wasOutlived(own, byFile.get(file) ?? [], counts)
+    })
+    if (isOutlived && !repeats.some((each) => each.isLastOutput && each.kind === 'raised'))
       markWentOn(incident, WENT_ON)
   }
 }
 
-/** It ended a thread, or a task for which no one in a worker waited. */
-function isSideWork({ setting, isDriver }: Failure): boolean {
-  return setting === 'background' || (setting === 'unfetched' && !isDriver)
+/** It ended a thread, or a task for which no one waited. */
+function isSideWork({ setting }: Failure): boolean {
+  return setting === 'background' || setting === 'unfetched'
 }
 
-function wasOutlived(printings: Failure[], progress: Headway[]): boolean {
-  const lastOf = ({ position, repeats }: Failure): number => repeats?.lastPosition ?? position
-  const last = printings.reduce((at, each) => Math.max(at, lastOf(each)), 0)
+/** The script whose top level a traceback of the driver's begins in. */
+function scriptOf({ chain, isDriver, kind }: Failure): string | null {
+  const top = isDriver && kind === 'raised' ? chain.at(-1)?.frames[0] : undefined
+  return top?.function === '<module>' ? top.file : null
+}
+
+/** One start of a script printed another traceback later, so it had caught this one. */
+function driverLivedOn(failure: Failure, scriptEnds: Failure[], starts: Seen[]): boolean {
+  const { file, position } = failure
+  const next = scriptEnds.find((each) => each.file === file && each.position > position)
+  const start = starts.findLast((each) => each.file === file && each.position < (next?.position ?? 0))
+  return next !== undefined && scriptOf(next) === scriptOf(failure) && (start?.position ?? Infinity) < position
+}
+
+function lastOf({ position, repeats }: Failure): number {
+  return repeats?.lastPosition ?? position
+}
+
+function showsProgress(progress: Headway[], after: number, counts: (each: Headway) => boolean): boolean {
   const steps = new Set<string>()
-  for (
-    let at = progress.length - 1;
-    (progress[at]?.position ?? -1) > last && steps.size < STEPS_THAT_SHOW_PROGRESS;
-    at--
-  )
-    if (progress[at]?.sign === 'step') steps.add(progress[at]?.mark ?? '')
-  if (steps.size >= STEPS_THAT_SHOW_PROGRESS) return true
+  for (let at = progress.length - 1; steps.size < STEPS_THAT_SHOW_PROGRESS; at--) {
+    const each = progress[at]
+    if (!each || each.position <= after) return false
+    if (each.sign === 'step' && counts(each)) steps.add(each.mark)
+  }
+  return true
+}
+
+function wasOutlived(printings: Failure[], progress: Headway[], counts: (each: Headway) => boolean): boolean {
+  const last = printings.reduce((at, each) => Math.max(at, lastOf(each)), 0)
+  if (showsProgress(progress, last, counts)) return true
 
   // A process that prints it again after some progress has lived through it.
   return [...groupBy(printings, ({ process }) => process?.pid ?? 0).values()].some((own) => {
@@ -86,9 +115,10 @@ function howItWentOn(incident: Incident, linking: Linking): string | null {
   if (members.some(reachedDriver)) {
     // A script's pipe can hide its exit status, so success alone does not clear the driver's own traceback.
     const last = members.findLast(reachedDriver) as Failure
-    const wentOn = progress.some(
-      ({ file, position, process }) => file === last.file && position > last.position && !process,
-    )
+    const own = progress.filter(({ file }) => file === last.file)
+    const wentOn =
+      showsProgress(own, last.position, ({ process }) => !process) ||
+      own.some(({ sign, position }) => sign !== 'step' && position > last.position)
     return hasSucceeded && wentOn && last.setting !== 'unfetched' && !last.signal ? ENDED_WELL : null
   }
   if (origin.root.type !== null && (hasSucceeded || (endedWell(trials) && isSideWork(origin)))) return ENDED_WELL

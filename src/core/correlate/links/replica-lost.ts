@@ -1,4 +1,5 @@
 // Serve replaces a replica that has died or keeps failing its health check.
+import { SECOND, timeApart } from '../../model/clock'
 import type { Link } from '../../model/incident'
 import type { Failure } from '../../model/observation'
 import { type Deployment, deploymentNamed } from '../../model/unit-names'
@@ -7,6 +8,19 @@ import { comesFirst, reportsDeath } from '../questions'
 import type { Workers } from '../workers'
 
 const REPLACED: Link = { kind: 'same-process', confidence: 'high', reason: 'Serve replaced the replica that failed.' }
+
+const REPLACED_SOON: Link = {
+  kind: 'same-time',
+  confidence: 'medium',
+  reason: 'Serve replaced a replica just after the worker died.',
+}
+/** Serve checks a replica's health every ten seconds by default. */
+const CHECKED_WITHIN = 15 * SECOND
+
+function diedJustBefore(exit: Failure, replacement: Failure): boolean {
+  const isNear = timeApart(exit.time, replacement.time) < CHECKED_WITHIN
+  return exit.kind === 'exited' && isNear && comesFirst(exit, replacement) === true
+}
 
 /** The deployment in whose replica a failure's root was raised. */
 export function deploymentAt({ root, named, serving }: Failure, workers: Workers): Deployment | null {
@@ -28,8 +42,11 @@ export function linkLostReplicas({ failures, incidents, workers, facts }: Linkin
     const reason = reasons.findLast(
       (each) => deploymentAt(each, workers)?.id === id && comesFirst(each, replacement) !== false,
     )
-    if (reason && incidents.of(replacement).origin === replacement)
-      incidents.link(incidents.of(reason), incidents.of(replacement), REPLACED)
+    // Without a worker's own log, Ray's word of its exit names no deployment.
+    const death = reasons.findLast((each) => each.process === null && diedJustBefore(each, replacement))
+    const cause = reason ?? death
+    if (cause && incidents.of(replacement).origin === replacement)
+      incidents.link(incidents.of(cause), incidents.of(replacement), reason ? REPLACED : REPLACED_SOON)
     incidents.of(replacement).isFatal ||= !facts.experiment
   }
 }

@@ -8,7 +8,7 @@ import { shares } from '../incidents'
 import type { Linking } from '../linking'
 import { isFragment, reportsDeath } from '../questions'
 import { AFTER_LOGGED, CAME_AFTER, type Starts } from './came-after'
-import { seemsHandled } from './caught'
+import { isHarmlessThread, seemsHandled } from './caught'
 
 const KILLED_ON_PURPOSE = /killed by `ray\.kill`|receives a SIGTERM/
 
@@ -58,7 +58,8 @@ export function linkSymptoms(
     // A console mixes all processes, so where Ray's files name one, only its own error or the machine's can stand for it.
     const namesIt = reportsDeath(origin) ? origin.named.some(({ dead }) => dead) : pids.size > 0
     const isOfOthers = symptom.isOnFile && namesIt && (cause?.origin.root.pid ?? null) !== null
-    return isOnPurpose || isOfOthers || stays(symptom, cause)
+    const isOthersThread = cause && reportsDeath(origin) && namesIt && cause.pids.size > 0 && isHarmlessThread(cause)
+    return isOnPurpose || isOfOthers || isOthersThread || stays(symptom, cause)
   })
 }
 

@@ -1,4 +1,6 @@
 import { MINUTE, wallTimeIn, type WallTime } from '../../../core/model/clock'
+import { jobLineIn } from '../../../core/observe/job-lines'
+import { RAY_STARTED } from '../../../core/observe/setup'
 import { decodeText } from '../../../core/text/decode'
 import { looksBinary } from '../../../core/text/read-text'
 import { stampOf, type Place } from '../../readers/files/place'
@@ -9,10 +11,9 @@ const HEAD = 256 * 1024
 const RAY_OUTPUT =
   /Ray instance|Ray cluster|ray::|ray\.exceptions|[\\/]ray[\\/]\w+[\\/.]|ray_results|\(\S* ?pid=\d+|\(raylet\)|^Failure # \d/m
 const RAY_LOG_LINE = /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}\s+[A-Z]+ \w+\.py:\d+ --/
-const CONNECTED_LINE = /^.*(?:Started a local Ray instance|Connected to Ray cluster)/m
+
 const TRIAL_ID = /_([0-9a-f]{5})_\d{5}\b/g
-const JOB =
-  /Job ['‘](\S{1,200})['’] (?:submitted|succeeded|failed|was stopped)|Running entrypoint for job (\S{1,200}):/g
+const ENTRYPOINT = /Running entrypoint for job (\S{1,200}):/
 /** From a session's start to the line in which its driver says so. */
 const STARTUP = 2 * MINUTE
 
@@ -83,9 +84,10 @@ async function logIn(
 }
 
 function headOf(file: Place, text: string): TextHead {
-  const timed = CONNECTED_LINE.exec(text)?.[0] ?? RAY_LOG_LINE.exec(text)?.[0] ?? ''
+  const lines = text.split('\n')
+  const timed = lines.find((line) => RAY_STARTED.test(line)) ?? RAY_LOG_LINE.exec(text)?.[0] ?? ''
   const sweeps = [...new Set(Array.from(text.matchAll(TRIAL_ID), (match) => match[1] ?? ''))]
-  const jobs = [...new Set(Array.from(text.matchAll(JOB), (match) => match[1] ?? match[2] ?? ''))]
+  const jobs = [...new Set(lines.flatMap((line) => jobLineIn(line)?.job ?? ENTRYPOINT.exec(line)?.[1] ?? []))]
   return { file, text, isRayOutput: timed !== '' || RAY_OUTPUT.test(text), time: wallTimeIn(timed), sweeps, jobs }
 }
 

@@ -58,7 +58,7 @@ export class Driver {
     if (this.hasShutDown || !turn.isDue(this.checkedAt, job.endedAt === null ? PROCESS_CHECK_PERIOD : 0)) return
     this.checkedAt = turn.now
     for (const node of nodes) {
-      const file = node.driverLog(job.driverPid)
+      const file = node.driverLogs.find(({ pid }) => pid === job.driverPid)?.file
       const stat = await file?.statFile()
       if (!file || !stat) continue
       this.isRunning = job.endedAt === null && runsHere(job, file, node)

@@ -127,9 +127,11 @@ export class NodeLogs {
     return this.workersById.get(workerId)
   }
 
-  driverLog(pid: number): Place | null {
-    const name = [...this.names].find((name) => name.startsWith('python-core-driver-') && name.endsWith(`_${pid}.log`))
-    return name ? this.folder.child(name) : null
+  get driverLogs(): { file: Place; jobId: string; pid: number }[] {
+    return [...this.names].flatMap((name) => {
+      const { kind, jobId, pid = 0 } = parseWorkerLogName(name) ?? {}
+      return kind === 'core-driver' && jobId ? { file: this.folder.child(name), jobId, pid } : []
+    })
   }
 
   /** Most runs never need a worker's log, so they are indexed on demand. */

@@ -9,11 +9,13 @@ import { dataFailures } from './data-log'
 import { Driver } from './driver'
 import { gcsFacts, type GcsFacts, type Job } from './gcs-log'
 import { monitorFacts, type MonitorFacts } from './monitor-log'
+import { jobsNamedIn } from './named-jobs'
 import { NodeLogs } from './node-logs'
 import { trainRecord, type TrainRecord } from './train-log'
 import type { WorkerLog } from './worker-log'
 
 const REMOTE_PERIOD = SECOND
+const NAMES_PERIOD = 2 * SECOND
 
 const byTime = (a: LogRecord, b: LogRecord): number => (a.time ?? 0) - (b.time ?? 0)
 
@@ -31,6 +33,7 @@ export class Session {
   grewAt: number | null = null
   private readonly drivers = new Map<string, Driver>()
   private ends = { revision: 0, byWorker: new Map<string, WallTime>(), jobs: new Map<string, string>() }
+  private named = { at: -Infinity, jobs: [] as Job[] }
   private updatedAt = -Infinity
   private readonly inOrder = pLimit(1)
   private indexedIn: Turn | null = null
@@ -161,12 +164,16 @@ export class Session {
     for (const node of this.nodes) await node.update(turn)
     if (before !== null && this.lastTime !== before) this.grewAt = turn.now
     this.updatedAt = turn.now
-    const revision = this.nodes.reduce((sum, node) => sum + node.revision, this.nodes.length)
+    if (!this.hasHeadLogs && turn.isDue(this.named.at, NAMES_PERIOD))
+      this.named = { at: turn.now, jobs: await jobsNamedIn(this.nodes, turn) }
+    const revision = this.nodes.reduce((sum, node) => sum + node.revision, this.nodes.length + this.named.jobs.length)
     if (revision === this.revision) return
     this.revision = revision
     // A second copy of the head's logs adds nothing.
     const head = this.nodes.find((node) => node.gcs.revision > 0)
     this.gcs = gcsFacts(head?.gcs.records ?? [])
+    // One job is the whole session.
+    if (!this.hasHeadLogs && this.named.jobs.length > 1) this.gcs.jobs = this.named.jobs
     this.monitor = monitorFacts(this.nodes.find((node) => node.monitor.revision > 0)?.monitor.records ?? [])
     this.data = this.nodes.flatMap((node) => dataFailures(node.data.records))
     const trainLogs = this.nodes.flatMap((node) => [...node.train.values()])
