@@ -48,21 +48,26 @@ export function readFlightDump(value: unknown, rank: number, seen: Seen, codePat
   }
 
   const pending: Operation[] = []
-  const finishedIn = new Set<string>()
+  /** For each group, the peers of its finished sends and receives, and undefined for a finished collective. */
+  const finishedIn = new Map<ProcessGroup, Set<number | undefined>>()
   const framed = new Set<string>()
   const open: [Operation, Fields][] = []
   for (const entry of listOf(dump.entries).slice(-DUMP_LIMITS.entries).map(fieldsOf).reverse()) {
-    const [name = '', description = ''] = listOf(entry.process_group).slice(0, 2).map(stringOf)
-    const group = groups.get(name) ?? { name, description }
-    groups.set(name, group)
+    const names = listOf(entry.process_group)
+    const name = stringOf(names[0])
+    let group = groups.get(name)
+    if (!group) groups.set(name, (group = { name, description: stringOf(names[1]) }))
+    let finished = finishedIn.get(group)
+    if (!finished) finishedIn.set(group, (finished = new Set()))
+    // Nearly all of a dump is collectives that came before one that has finished.
+    if (entry.is_p2p === false && group.id && finished.has(undefined)) continue
     group.id ??= stringOf(entry.pg_id) || undefined
     const operation = operationOf(entry, name)
     // The entry that sums up a batch of sends and receives names no peer.
     if (entry.is_p2p === true && operation.peer === undefined) continue
     // A stream runs its operations in order, and those of a batch are never marked as done.
-    const stream = `${name} ${operation.peer}`
-    const isDone = finishedIn.has(stream) || isFinished(entry, operation, countsById.get(group.id ?? ''))
-    if (isDone) finishedIn.add(stream)
+    const isDone = finished.has(operation.peer) || isFinished(entry, operation, countsById.get(group.id ?? ''))
+    if (isDone) finished.add(operation.peer)
     else open.push([operation, entry])
     if (operation.peer !== undefined) continue
     group.counts ??= { enqueued: operation.number, completed: operation.number }
@@ -70,7 +75,8 @@ export function readFlightDump(value: unknown, rank: number, seen: Seen, codePat
   }
   for (const [operation, entry] of open.reverse()) {
     const isFirst = framed.size < framed.add(operation.group).size
-    pending.push(isFirst ? { ...operation, frames: framesOf(entry, codePaths) } : operation)
+    if (isFirst) operation.frames = framesOf(entry, codePaths)
+    pending.push(operation)
   }
 
   // Gloo lists the members of one group only, which is the default one if it has no other.
@@ -82,8 +88,8 @@ export function readFlightDump(value: unknown, rank: number, seen: Seen, codePat
     : `Rank ${rank}: every operation that it launched has finished`
   const evidence = { file: seen.file, line: 1, text }
   return {
-    ...seen,
     kind: 'collectives',
+    ...seen,
     form: 'flight-recorder',
     rank,
     groups: [...groups.values()],

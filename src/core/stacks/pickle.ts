@@ -1,5 +1,6 @@
 // Reads a pickle as plain data. It knows no opcode that names, builds or calls anything, so nothing in it can run.
 import { DUMP_LIMITS } from '../limits'
+import { decodeText } from '../text/decode'
 
 /** Its message follows a file's name. */
 export class UnreadableDump extends Error {}
@@ -8,14 +9,31 @@ export class UnreadableDump extends Error {}
 const NAMES_CODE = new Set([0x63, 0x93, 0x69, 0x6f, 0x52, 0x62, 0x81, 0x92, 0x82, 0x83, 0x84, 0x50, 0x51])
 const DAMAGED = 'is a pickle that is damaged or cut short'
 
+/** Inherits nothing, so `__proto__` is a key like any other. Objects made from it are faster than those from null. */
+const DICTIONARY = Object.freeze(Object.create(null) as object)
+const LONGEST_WORD = 64
+
+/** By a hash of their bytes. Every rank's dump has the same few keys, and decoding one costs more than finding it. */
+const words = Array.from({ length: 4096 }, () => '')
+
+function textAt(bytes: Uint8Array, start: number, length: number): string {
+  if (length > LONGEST_WORD) return decodeText(bytes.subarray(start, start + length), 'utf-8')
+  let slot = 0
+  for (let at = 0; at < length; at++) slot = (slot * 31 + (bytes[start + at] ?? 0)) % words.length
+  const word = words[slot] ?? ''
+  let same = 0
+  while (same < length && word.charCodeAt(same) === bytes[start + same] && word.charCodeAt(same) < 0x80) same++
+  if (same === length && word.length === length) return word
+  return (words[slot] = decodeText(bytes.subarray(start, start + length), 'utf-8'))
+}
+
 export function isPickle(bytes: Uint8Array): boolean {
   return bytes[0] === 0x80 && (bytes[1] ?? 0) >= 2 && (bytes[1] ?? 0) <= 5
 }
 
-/** Dictionaries become objects with no prototype, and tuples arrays. The result may refer to itself. */
+/** Dictionaries become objects that inherit nothing, and tuples arrays. The result may refer to itself. */
 export function readPickle(bytes: Uint8Array): unknown {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-  const decoder = new TextDecoder()
   const [stack, memo, marks]: [unknown[], unknown[], number[]] = [[], [], []]
   let at = 0
 
@@ -26,6 +44,7 @@ export function readPickle(bytes: Uint8Array): unknown {
   const byte = (): number => view.getUint8(take(1))
   const uint32 = (): number => view.getUint32(take(4), true)
   const slice = (length: number): Uint8Array => bytes.subarray(take(length), at)
+  const text = (length: number): string => textAt(bytes, take(length), length)
   const popFrom = (start: number | undefined): unknown[] => {
     if (start === undefined || start < 0 || start > stack.length) throw new UnreadableDump(DAMAGED)
     return stack.splice(start)
@@ -38,7 +57,7 @@ export function readPickle(bytes: Uint8Array): unknown {
   }
   const setItems = (items: unknown[]): void => {
     const target = stack.at(-1)
-    if (!target || typeof target !== 'object' || Object.getPrototypeOf(target) !== null)
+    if (!target || typeof target !== 'object' || Object.getPrototypeOf(target) !== DICTIONARY)
       throw new UnreadableDump(DAMAGED)
     for (let index = 0; index < items.length; index += 2) {
       const key = items[index]
@@ -67,9 +86,9 @@ export function readPickle(bytes: Uint8Array): unknown {
       case 0x4a /* BININT */: stack.push(view.getInt32(take(4), true)); break
       case 0x8a /* LONG1 */: stack.push(signedNumber(slice(byte()))); break
       case 0x47 /* BINFLOAT */: stack.push(view.getFloat64(take(8))); break
-      case 0x8c /* SHORT_BINUNICODE */: case 0x43 /* SHORT_BINBYTES */: stack.push(decoder.decode(slice(byte()))); break
-      case 0x58 /* BINUNICODE */: case 0x42 /* BINBYTES */: stack.push(decoder.decode(slice(uint32()))); break
-      case 0x7d /* EMPTY_DICT */: stack.push(Object.create(null)); break
+      case 0x8c /* SHORT_BINUNICODE */: case 0x43 /* SHORT_BINBYTES */: stack.push(text(byte())); break
+      case 0x58 /* BINUNICODE */: case 0x42 /* BINBYTES */: stack.push(text(uint32())); break
+      case 0x7d /* EMPTY_DICT */: stack.push(Object.create(DICTIONARY)); break
       case 0x5d /* EMPTY_LIST */: case 0x29 /* EMPTY_TUPLE */: stack.push([]); break
       case 0x85: case 0x86: case 0x87 /* TUPLE1 to TUPLE3 */: stack.push(pop(opcode - 0x84)); break
       case 0x74 /* TUPLE */: stack.push(popFrom(marks.pop())); break

@@ -39,7 +39,8 @@ export function readDump(bytes: Uint8Array, seen: Seen, codePaths: CodePaths): D
   const format = isPickle(bytes) ? 'pickle' : formatOf(bytes.subarray(0, DUMP_HEAD))
   const ranked = (samples: StackSample[]): StackSample[] => {
     const isOneProcess = new Set(samples.map(({ process }) => process?.pid)).size === 1
-    return isOneProcess ? samples.map((sample) => ({ ...sample, rank: namedRank ?? sample.rank })) : samples
+    if (isOneProcess) for (const sample of samples) sample.rank = namedRank ?? sample.rank
+    return samples
   }
   if (format === null)
     throw new UnreadableDump(bytes.length === 0 ? 'is empty' : 'holds neither stacks nor collectives')

@@ -22,6 +22,7 @@ const SPY_FRAME = /^(\S.*?) \(([^()\s][^()]*?)(?::(\d{1,9}))?\)$/
 const SPY_LOCALS = /^(?:Arguments|Locals):$|^\w+: /
 const FILLER = /^(?:Python v\d|Parent Process \d|<no Python frame>|\.\.\.$|Garbage-collecting|0x[\da-f]+ \(\?\))/
 const LONGEST_NAME = 120
+const MOST_KNOWN_LINES = 2000
 /** Lines of one process, between a crash's headline or a rank's heading and the stacks that belong to it. */
 const LEAD_LINES = 8
 
@@ -68,8 +69,8 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
     const spoken = input.spoken(position)
     const heading = speaker.lead.at(-1) ?? ''
     const sample: StackSample = {
-      ...seen,
       kind: 'stack',
+      ...seen,
       process: pid === undefined ? seen.process : { pid, node: seen.process?.node ?? null },
       rank: spoken.rank ?? rankIn(title ?? spoken.process ?? '') ?? (heading.length < 80 ? rankIn(heading) : null),
       title: title?.trim().slice(0, LONGEST_NAME) ?? (spoken.process ? `ray::${spoken.process}` : null),
@@ -138,18 +139,30 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
   const whole = drafts.filter(
     ({ sample, style, isCrash }) => !(isCrash && style === 'faulthandler') && sample.threads.some(hasFrames),
   )
+  const taken = new Set<number>()
   for (const { sample, style, positions } of whole) {
+    for (const position of positions) taken.add(position)
     if (style !== 'plain') for (const { frames } of sample.threads) frames.reverse()
     sample.text.lines = positions.map((position) => lines[position] as Line)
   }
-  return { samples: whole.map(({ sample }) => sample), positions: new Set(whole.flatMap(({ positions }) => positions)) }
+  return { samples: whole.map(({ sample }) => sample), positions: taken }
 }
 
 function hasFrames({ frames }: ThreadStack): boolean {
   return frames.length > 0
 }
 
+/** Thousands of ranks print the same few lines. */
+const spyFrames = new Map<string, CodeLocation | null>()
+
 function spyFrame(text: string): CodeLocation | null {
+  if (spyFrames.size > MOST_KNOWN_LINES) spyFrames.clear()
+  let location = spyFrames.get(text)
+  if (location === undefined) spyFrames.set(text, (location = readSpyFrame(text)))
+  return location
+}
+
+function readSpyFrame(text: string): CodeLocation | null {
   const start = text.endsWith(')') ? text.lastIndexOf(' (') : -1
   if (start <= 0 || SPY_LOCALS.test(text)) return null
   // A C++ symbol can be thousands of characters long.

@@ -81,7 +81,9 @@ export function pythonFrames(frames: Frame[]): Frame[] {
 
 /** Equal for two stacks that stand at the same lines. */
 export function placeKey(frames: Frame[]): string {
-  return pythonFrames(frames).reduce((key, { file, line }) => `${key}${file}:${line} `, '')
+  return pythonFrames(frames)
+    .map(({ file, line }) => `${file}:${line}`)
+    .join(' ')
 }
 
 export function isWorkerProcess({ title, threads }: StackSample): boolean {
