@@ -71,6 +71,17 @@ test.each(Object.keys(BOXED))('%s gives the plain log’s roots', async (form) =
   }
 })
 
+test.each(RECORDINGS)('%s as UTF-16 with no byte order mark gives the plain log’s outcome and roots', async (name) => {
+  const text = (await consoleOf(name)).lines.join('\n')
+  const found = async (content) => {
+    const { diagnosis } = await opened(content)
+    return [diagnosis.run.outcome, rootsOf(diagnosis)]
+  }
+  const plain = await found(text)
+  expect(await found(Buffer.from(text, 'utf16le'))).toEqual(plain)
+  expect(await found(Buffer.from(text, 'utf16le').swap16())).toEqual(plain)
+})
+
 describe.each(Object.entries(LABELS))('%s', (_, label) => {
   const traceback = (line, error) => [
     'Traceback (most recent call last):',

@@ -23,7 +23,6 @@ test.each([
   ['UTF-8', Buffer.from(TEXT), 'utf-8'],
   ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le'), 'utf-16le'],
   ['big-endian UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16(), 'utf-16be'],
-  ['UTF-16 with no mark', Buffer.from(TEXT, 'utf16le'), 'utf-16le'],
 ])('%s gives each line once, whether it comes whole or byte by byte', async (_, bytes, encoding) => {
   for (const firstSize of [bytes.length, 0]) {
     const { cursor, lines, take } = cursorOver(bytes)

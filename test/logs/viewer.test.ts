@@ -31,7 +31,6 @@ const SAMPLE = 'première 行\nValueError: 上 no\n\nlast'
 test.each([
   ['CRLF', Buffer.from(SAMPLE.replaceAll('\n', '\r\n'))],
   ['CR', Buffer.from(SAMPLE.replaceAll('\n', '\r'))],
-  ['UTF-16 with no mark', Buffer.from(SAMPLE, 'utf16le')],
   ['a UTF-8 mark', Buffer.from(`\ufeff${SAMPLE}`)],
   ['UTF-16', Buffer.from(`\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\ufeff${SAMPLE}`, 'utf16le').swap16()],
@@ -42,6 +41,22 @@ test.each([
     expect(await service.findError(ref, 0, 1)).toBe(2)
     expect((await search('上 no$', { regex: true })).lines).toEqual([
       { line: 2, text: 'ValueError: 上 no', matches: [[12, 16]] },
+    ])
+  }
+})
+
+const PLAIN = 'first\nValueError: no\n\nlast'
+test.each([
+  ['UTF-16 with no mark', Buffer.from(PLAIN.replaceAll('\n', '\r\n'), 'utf16le')],
+  ['big-endian UTF-16 with no mark', Buffer.from(PLAIN, 'utf16le').swap16()],
+  ['a run of NULs', Buffer.from('\0'.repeat(300) + PLAIN)],
+])('ASCII with %s reads and searches like a plain file', async (_, bytes) => {
+  for (const where of ['disk', 'memory'] as const) {
+    const { texts, service, ref, search } = logOf(bytes, where, 'console')
+    expect(await texts()).toEqual(PLAIN.split('\n'))
+    expect(await service.findError(ref, 0, 1)).toBe(2)
+    expect((await search('no$', { regex: true })).lines).toEqual([
+      { line: 2, text: 'ValueError: no', matches: [[12, 14]] },
     ])
   }
 })

@@ -23,7 +23,7 @@ const JSON_FIELD = /"(?:pg_config|pg_status|collective_seq_id|communicators|owns
 const HEADING_LINES = 8
 
 export function formatOf(head: Uint8Array): DumpFormat | null {
-  if (isPickle(head)) return FLIGHT_FIELD.test(new TextDecoder().decode(head)) ? 'pickle' : null
+  if (isPickle(head)) return FLIGHT_FIELD.test(decodeText(head)) ? 'pickle' : null
   const text = decodeText(head).trimStart()
   if (/^(?:\{|\[\s*\{)/.test(text)) return JSON_FIELD.test(text) ? 'json' : null
   const lines = text.split('\n', HEADING_LINES).map((line) => line.trim())

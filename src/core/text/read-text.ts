@@ -11,10 +11,10 @@ import { joinHardWraps } from './wraps'
 const SAMPLE_SIZE = 4096
 
 export function looksBinary(bytes: Uint8Array): boolean {
-  // A crash or a full disk can leave a run of NULs in an ordinary log.
-  const sample = decodeText(bytes.subarray(0, SAMPLE_SIZE)).replace(/\0{16,}/g, '')
+  const sample = decodeText(bytes.subarray(0, SAMPLE_SIZE))
   if (sample === '') return bytes.length >= 16
-  const controls = sample.match(/[\0-\x06\x0e-\x19\x1c-\x1f]/g)?.length ?? 0
+  // Not 2, which is half of a box's side in UTF-16.
+  const controls = sample.match(/[\x01\x03-\x06\x0e-\x19\x1c-\x1f]/g)?.length ?? 0
   return controls > 2 && controls > sample.length * 0.02
 }
 

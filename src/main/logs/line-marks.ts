@@ -78,7 +78,7 @@ export class LineMarks implements Marks {
       end = units.indexOf(NEWLINE, start) + 1 || units.length
       line += countLines(units, counted, start)
       counted = start
-      const reading = readLine(asTerminalShows(units.toString('utf8', start, end).trimEnd()), this.reading)
+      const reading = readLine(asTerminalShows(piece.text(start, end).trimEnd()), this.reading)
       addMark(this, line, reading.kind)
       if (end <= whole) this.reading = reading
     }

@@ -58,6 +58,6 @@ async function* utf8Pieces({ file: { source }, path }: Target): AsyncGenerator<B
     encoding ??= encodingOf(bytes)
     hasReturns ??= endsLinesWithReturns(bytes)
     if (hasReturns) yield returnsAsNewlines(bytes)
-    else yield encoding === 'utf-8' ? bytes : Buffer.from(decodeText(bytes, encoding))
+    else yield encoding === 'utf-8' && !bytes.includes(0) ? bytes : Buffer.from(decodeText(bytes, encoding))
   }
 }

@@ -74,7 +74,7 @@ export class FileCursor {
     const width = encoding === 'utf-8' ? 1 : 2
     const units = narrowed(bytes, encoding)
     const text = (start: number, stop: number): string =>
-      decodeText(bytes.subarray(start * width, stop * width), encoding)
+      decodeText((width === 1 ? units : bytes).subarray(start * width, stop * width), encoding)
     const taken = take({ units, line, offset, isLast, text })
     this.line += countLines(units, 0, taken)
     this.offset += taken * width
@@ -83,9 +83,19 @@ export class FileCursor {
 }
 
 export function narrowed(bytes: Buffer, encoding: Encoding): Buffer {
-  if (encoding === 'utf-8') return bytes
+  if (encoding === 'utf-8') return bytes.includes(0) ? withNulsLast(bytes) : bytes
   const units = Buffer.allocUnsafe(bytes.length >> 1)
   const low = encoding === 'utf-16le' ? 0 : 1
   for (let at = 0; at < units.length; at++) units[at] = bytes[2 * at + 1 - low] === 0 ? bytes[2 * at + low]! : 0x3f
+  return units
+}
+
+/** Decoding drops NULs, so they must not split a word that is searched for. Each line keeps its place and size. */
+function withNulsLast(bytes: Buffer): Buffer {
+  const units = Buffer.alloc(bytes.length)
+  for (let [from, to] = [0, 0]; from < bytes.length; from++) {
+    if (bytes[from] === NEWLINE) to = from
+    if (bytes[from] !== 0) units[to++] = bytes[from]!
+  }
   return units
 }

@@ -1,5 +1,5 @@
 import { baseName } from '../../../core/model/paths'
-import { decodeText } from '../../../core/text/decode'
+import { decodeText, encodingOf, MARK_SIZE } from '../../../core/text/decode'
 import { reasonOf } from '../../sources/file-errors'
 import type { Entry, FileStat, Location, Source } from '../../sources/source'
 import type { Problems } from './problems'
@@ -73,7 +73,14 @@ export class Place {
 
   async tail(length: number): Promise<string> {
     const size = (await this.statFile())?.size
-    return size ? decodeText(await this.read(Math.max(0, size - length), size)) : ''
+    return size ? this.textFrom(Math.max(0, size - length), size) : ''
+  }
+
+  /** A part of the file, in the encoding of its start. */
+  async textFrom(start: number, end: number): Promise<string> {
+    const bytes = await this.read(start - (start % 2), end)
+    // Only a part with NULs reads differently for its file's mark, and reading that mark may cost a request.
+    return decodeText(bytes, encodingOf(start > 1 && bytes.includes(0) ? await this.read(0, MARK_SIZE) : bytes))
   }
 
   /** Says what is wrong with the content, in words that follow the path. Null withdraws it. */

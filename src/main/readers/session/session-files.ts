@@ -130,7 +130,7 @@ export class SessionFiles {
     const known = this.names.get(workerId) ?? { name: 'worker', size: 0 }
     if (kind === 'core-worker' || file.source.downloadsFiles || known.size >= Math.min(size, MAGIC_LINES))
       return known.name
-    const name = [...(await file.read(0, MAGIC_LINES)).toString().matchAll(MAGIC_NAME)].at(-1)?.[1] ?? known.name
+    const name = [...(await file.textFrom(0, MAGIC_LINES)).matchAll(MAGIC_NAME)].at(-1)?.[1] ?? known.name
     this.names.set(workerId, { name, size })
     return name
   }

@@ -23,7 +23,7 @@ const HEADING = 'Failure # '
 const NEXT_HEADING = /\n(?=Failure # \d+ \(occurred at )/
 
 function decode(bytes: Buffer): string {
-  if (!bytes.includes(0) && bytes.includes(NEWLINE)) return decodeText(bytes, 'utf-8')
+  if (!bytes.includes(0) && bytes.includes(NEWLINE)) return decodeText(bytes)
   return readText(bytes, '')
     .lines.map(({ text }) => text)
     .join('\n')

@@ -1,5 +1,6 @@
 import { RUN_LIMITS } from '../../../core/limits'
 import type { Config, Json, TrialMetrics } from '../../../core/model/run'
+import { decodeText } from '../../../core/text/decode'
 import { CHUNK, NEWLINE } from '../files/bytes'
 import type { Place } from '../files/place'
 import { Turn } from '../files/turn'
@@ -54,7 +55,7 @@ async function* reportsIn(file: Place): AsyncGenerator<Config> {
     const bytes = await file.read(offset, offset + length)
     if (bytes.length === 0) return
     const end = bytes.length < length ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1
-    for (const line of bytes.toString('utf8', 0, end).split('\n')) {
+    for (const line of decodeText(bytes.subarray(0, end)).split('\n')) {
       const report = line.trim() === '' ? undefined : parsePythonJson(line.trim())
       if (isObject(report)) yield report
     }

@@ -46,7 +46,7 @@ export async function readFirstStart(file: Place): Promise<Time | null> {
 export async function readLastResult(file: Place, size: number): Promise<TrialResult | null> {
   for (let length = FIRST_TRY; ; length *= 8) {
     const start = Math.max(0, size - Math.min(length, RUN_LIMITS.trialRecordSize))
-    const lines = (await file.read(start, size)).toString().trim().split('\n')
+    const lines = (await file.textFrom(start, size)).trim().split('\n')
     for (const line of lines.slice(start > 0 ? 1 : 0).reverse()) {
       const result = resultOf(parsePythonJson(line))
       if (!result) continue

@@ -158,7 +158,7 @@ function experimentPathIn(head: string): string | null {
   const [root, name] = ['storage_fs_path', 'experiment_dir_name'].map((key) => {
     const at = pickle.indexOf(key) + key.length + 1
     const isShortString = at > key.length && pickle[at] === 0x8c
-    return isShortString ? pickle.toString('utf8', at + 2, at + 2 + (pickle[at + 1] ?? 0)) : null
+    return isShortString ? decodeText(pickle.subarray(at + 2, at + 2 + (pickle[at + 1] ?? 0))) : null
   })
   // A bucket's path is saved without its scheme.
   return root && name && /^(?:\/|[A-Za-z]:)/.test(root) ? `${root}/${name}` : null

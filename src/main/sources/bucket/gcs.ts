@@ -2,6 +2,7 @@
 import { type AuthClient, GoogleAuth, PassThroughClient } from 'google-auth-library'
 import * as z from 'zod/mini'
 import { BUCKET_LIMITS } from '../../../core/limits'
+import { decodeText } from '../../../core/text/decode'
 import { parseJson } from '../../../core/text/json'
 import { reasonOf } from '../file-errors'
 import { BucketError, otherFailure, rangeOf, type Store, throttled } from './store'
@@ -43,7 +44,7 @@ async function connect(): Promise<{ api: string; client: AuthClient }> {
 }
 
 function explained(server: string, status: number, body: Buffer, permission: string): BucketError {
-  const error = new Error(FAILURE.safeParse(parseJson(body.toString())).data?.error.message ?? 'no reason is given')
+  const error = new Error(FAILURE.safeParse(parseJson(decodeText(body))).data?.error.message ?? 'no reason is given')
   if (status === 401) return new BucketError(`${server} does not accept the Google credentials. ${LOGIN}`, 'lasting')
   if (status === 403) {
     return new BucketError(`permission denied for ${permission}: ${error.message.slice(0, 300)}`, 'refused')
@@ -86,7 +87,7 @@ export async function openGcs(bucket: string): Promise<Store> {
       const [status, body] = await get(`${objects}?${query.toString()}`, signal)
       if (status === 404) throw new BucketError(`${server} has no bucket named ${bucket}`, 'lasting')
       if (status !== 200) throw explained(server, status, body, 'storage.objects.list')
-      const { data } = LISTING.safeParse(parseJson(body.toString()))
+      const { data } = LISTING.safeParse(parseJson(decodeText(body)))
       if (!data) throw otherFailure(server, status, new Error('it is no listing of a bucket'))
       return {
         objects: (data.items ?? []).map(({ name, size, updated, generation }) => ({

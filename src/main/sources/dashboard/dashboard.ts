@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CLUSTER_LIMITS } from '../../../core/limits'
+import { decodeText } from '../../../core/text/decode'
 import { countLines } from '../../readers/files/bytes'
 import type { DashboardAddress } from './address'
 import { AnswerTooLarge, connectionError, LoginError, RequestError, statusError } from './request-errors'
@@ -80,7 +81,7 @@ export class Dashboard {
       const body = Buffer.concat(chunks)
       if (response.ok) return body
       // A proxy's error page may quote the request's headers.
-      const text = body.toString('utf8', 0, 64 * 1024)
+      const text = decodeText(body.subarray(0, 64 * 1024))
       throw statusError(response, token ? text.replaceAll(token, '<token>') : text, {
         token: token !== null,
         login: this.#login !== null,

@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import * as z from 'zod/mini'
+import { decodeText } from '../../../core/text/decode'
 import { countLines, NEWLINE } from '../../readers/files/bytes'
 import type { Dashboard } from './dashboard'
 import { FIRST_WITH_TEXT, isBefore, withoutMarks } from './marked-blocks'
@@ -56,7 +57,7 @@ export class LogApi {
       const bytes = isMarked ? withoutMarks(body) : body
       const endsMidLine = bytes.length > 0 && bytes.at(-1) !== NEWLINE
       const failure = endsMidLine ? bytes.indexOf(FAILURE_MARK, -4096) : -1
-      if (failure >= 0) throw new RequestError(bytes.toString('utf8', failure + FAILURE_MARK.length), 500)
+      if (failure >= 0) throw new RequestError(decodeText(bytes.subarray(failure + FAILURE_MARK.length)), 500)
       return { bytes, isWhole: countLines(bytes) + Number(endsMidLine) < lines }
     } catch (error) {
       if (error instanceof AnswerTooLarge && lines > 1) {

@@ -1,4 +1,5 @@
 // Older dashboards send a log only in blocks, each after a `1`. A failure comes after a `0`, with status 200.
+import { decodeText } from '../../../core/text/decode'
 import { RequestError } from './request-errors'
 
 const BLOCK_SIZE = 64 * 1024
@@ -16,7 +17,7 @@ export function isBefore(version: string, release: string): boolean {
 export function withoutMarks(body: Buffer): Buffer {
   // A failure can also follow a block that is not full.
   const failure = body.indexOf(FAILURE_MARK, -4096)
-  if (failure >= 0) throw new RequestError(body.toString('utf8', failure + FAILURE_MARK.length), 500)
+  if (failure >= 0) throw new RequestError(decodeText(body.subarray(failure + FAILURE_MARK.length)), 500)
   const blocks: Buffer[] = []
   for (let at = 0; at < body.length; at += BLOCK_SIZE + 1) {
     if (body.toString('latin1', at, at + 1) !== '1')

@@ -1,5 +1,6 @@
 // The fields of Ray's state and jobs APIs that a diagnosis uses. All but the ids are optional: versions differ.
 import * as z from 'zod/mini'
+import { decodeText } from '../../../core/text/decode'
 import type { Dashboard, Query } from './dashboard'
 import { RequestError } from './request-errors'
 
@@ -111,7 +112,7 @@ export const DRIVERS: ListKind<DriverRow> = {
 
 export function parseAnswer<Value>(schema: z.ZodMiniType<Value>, body: Buffer): Value {
   try {
-    return schema.parse(JSON.parse(body.toString()))
+    return schema.parse(JSON.parse(decodeText(body)))
   } catch {
     throw new RequestError(NOT_RAY, 200)
   }

@@ -85,7 +85,7 @@ function textOf(value: unknown): string {
   if (value === null || value === undefined) return ''
   // journald gives a message that holds a control character, such as a colour, as its bytes.
   const isBytes = Array.isArray(value) && value.every((byte) => typeof byte === 'number')
-  return isBytes ? decodeText(Uint8Array.from(value), 'utf-8') : JSON.stringify(value)
+  return isBytes ? decodeText(Uint8Array.from(value)) : JSON.stringify(value)
 }
 
 function timeOf(value: unknown): bigint | null {
