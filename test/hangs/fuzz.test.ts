@@ -9,7 +9,7 @@ import { readPickle, UnreadableDump } from '../../src/core/stacks/pickle'
 import { readDump } from '../../src/core/stacks/read-dump'
 import { textFromString } from '../../src/core/text/read-text'
 import { context } from '../diagnosis/support'
-import { flightDump, inCollective, LOCK, pickleOf, spyDump } from './made-up'
+import { flightDump, inCollective, LOCK, pickleOf, rasText, spyDump } from './made-up'
 
 const settings = {
   seed: Number(process.env.RAYCAUSE_FUZZ_SEED ?? 1),
@@ -32,6 +32,15 @@ const RAS = {
     },
   ],
 }
+const RAS_TEXT = rasText([
+  '#0-0 (a1) INCOMPLETE',
+  '  Missing communicator data from 1 rank',
+  '  Rank 3 -- [process information not found]',
+  '#0-0 (a1) MISMATCH',
+  '  Communicator ranks have different AllReduce operation counts',
+  '  14 ranks have launched up to operation 9',
+  '  Rank 1 has not launched any operations -- GPU 1 managed by process 7 on node a',
+])
 const SPY = [{ pid: 1, owns_gil: false, frames: [{ name: 'f', filename: 'a.py', line: 1 }] }]
 const STACKS = spyDump(1, LOCK) + spyDump(2, inCollective('barrier', 3))
 
@@ -84,6 +93,7 @@ test.each([
   ['a pickle', pickleOf(FLIGHT)],
   ['JSON', Buffer.from(JSON.stringify(FLIGHT))],
   ['a RAS report', Buffer.from(JSON.stringify(RAS, null, 1))],
+  ['a RAS report in text', Buffer.from(RAS_TEXT)],
   ['stacks', Buffer.from(STACKS)],
 ])('damaged bytes of %s are read or refused', (_, bytes) => {
   fc.assert(
@@ -106,6 +116,7 @@ test('any field of a dump may hold any value', () => {
 test('lines of stacks and timeouts in any order are diagnosed', () => {
   const lines = [
     ...STACKS.split('\n'),
+    ...RAS_TEXT.split('\n').slice(-8),
     'Current thread 0x01 (most recent call first):',
     '# Thread 1',
     '  File "/app/a.py", line 3 in f',

@@ -110,6 +110,29 @@ export function flightDump(groups: GroupState[], history = 0): object {
   }
 }
 
+/** A report of `ncclras` on 16 GPUs, which are in one communicator of all and in four small ones. */
+export function rasText(findings: string[]): string {
+  return [
+    'NCCL version 2.27.3 compiled with CUDA 12.9',
+    'CUDA runtime version 12090, driver version 12090',
+    '',
+    'Job summary',
+    '===========',
+    '',
+    '  Nodes  Processes         GPUs  Processes     GPUs',
+    '(total)   per node  per process    (total)  (total)',
+    '      2          8            1         16       16',
+    '',
+    'Group     Comms     Nodes     Ranks     Ranks     Ranks    Status  Errors',
+    '    #  in group  per comm  per node  per comm  in group',
+    '    0         1         2         8        16        16   RUNNING  MISMATCH',
+    '    1         4         1         4         4        16   RUNNING  MISMATCH',
+    '',
+    ...findings,
+    '',
+  ].join('\n')
+}
+
 export function writeFiles(folder: string, files: [name: string, content: string | Buffer][]): string {
   for (const [name, content] of files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true })

@@ -10,15 +10,49 @@ import signal
 import sys
 import threading
 from types import FrameType
+from typing import Any
+
+MOST_COROUTINES = 200
 
 
-def _write_source_lines(file: int, interrupted: FrameType | None) -> None:
-    """Only its source line tells whether a frame waits for a lock or sleeps."""
-    frames: dict[int, FrameType | None] = {**sys._current_frames(), threading.get_ident(): interrupted}
+def _place(frame: FrameType) -> str:
+    return f'File "{frame.f_code.co_filename}", line {frame.f_lineno or 0}'
+
+
+def _awaiting_frames(coroutine: Any) -> list[FrameType]:
+    """Innermost first."""
+    frames: list[FrameType] = []
+    while coroutine is not None:
+        frame = getattr(coroutine, "cr_frame", None)
+        if frame:
+            frames.insert(0, frame)
+        coroutine = getattr(coroutine, "cr_await", None)
+    return frames
+
+
+def _coroutine_stacks() -> list[list[FrameType]]:
+    """One of each place at which asyncio's tasks await. They are on no thread's stack."""
+    module = sys.modules.get("asyncio.tasks")
+    # `asyncio.all_tasks` needs the loop, which Ray keeps to itself. Python 3.12 renamed the set behind it.
+    tasks = getattr(module, "_scheduled_tasks", getattr(module, "_all_tasks", ()))
+    coroutines = [task.get_coro() for task in list(tasks)]
+    stacks = [_awaiting_frames(each) for each in coroutines if not getattr(each, "cr_running", False)]
+    by_place = {tuple(map(_place, stack)): stack for stack in stacks if stack}
+    return [by_place[place] for place in sorted(by_place)[:MOST_COROUTINES]]
+
+
+def _write_details(file: int, interrupted: FrameType | None) -> None:
+    """Adds to faulthandler's answer. Only its source line tells whether a frame waits for a lock or sleeps."""
+    threads: dict[int, FrameType | None] = {**sys._current_frames(), threading.get_ident(): interrupted}
+    innermost = [frame for frame in threads.values() if frame]
     lines = []
-    for frame in filter(None, frames.values()):
-        name, number = frame.f_code.co_filename, frame.f_lineno or 0
-        lines.append(f'@source File "{name}", line {number}: {linecache.getline(name, number).strip()}\n')
+    for number, stack in enumerate(_coroutine_stacks()):
+        innermost.append(stack[0])
+        lines.append(f"Thread {number:#x} [coroutine] (most recent call first):\n")
+        lines.extend(f"  {_place(frame)} in {frame.f_code.co_name}\n" for frame in stack)
+    for frame in innermost:
+        code = linecache.getline(frame.f_code.co_filename, frame.f_lineno or 0)
+        lines.append(f"@source {_place(frame)}: {code.strip()}\n")
     os.write(file, "".join(lines).encode("utf-8", "backslashreplace"))
 
 
@@ -32,7 +66,7 @@ def answer_requests(record_folder: str) -> None:
 
     def on_request(_number: int, frame: FrameType | None) -> None:
         with contextlib.suppress(Exception):
-            _write_source_lines(file, frame)
+            _write_details(file, frame)
 
     is_main_thread = threading.current_thread() is threading.main_thread()
     if is_main_thread:

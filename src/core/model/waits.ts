@@ -69,6 +69,8 @@ export interface CollectiveRecord extends Seen {
   waited?: number
   /** Ray folded its line with those of other ranks. */
   isFolded?: boolean
+  /** Of a RAS report: the process did not answer. */
+  isSilent?: boolean
   evidence: Evidence
 }
 

@@ -32,10 +32,10 @@ const CLOSING_LINES = 2000
 
 type Milestone = Retry | Headway | Beginning | Ending
 
-/** Steps count only after a failure, and never inside its traceback. */
-export function observeMilestones(output: Output, failures: Failure[]): Milestone[] {
+/** Steps count only after a failure or a wait for ranks, and never inside a traceback. */
+export function observeMilestones(output: Output, failures: Failure[], waitedAt = Infinity): Milestone[] {
   const found: Milestone[] = []
-  const firstFailure = failures.reduce((first, { position }) => Math.min(first, position), Infinity)
+  const countFrom = failures.reduce((first, { position }) => Math.min(first, position), waitedAt)
   const inFailure = linesOf(failures, output)
   let isRetrying = false
   output.lines.forEach(({ number, text: whole }, position) => {
@@ -47,7 +47,7 @@ export function observeMilestones(output: Output, failures: Failure[]): Mileston
     if (decision === 'RAISE') found.push(ending(output, position, { unit: 'training', how: 'failed' }))
     if (decision ?? started) isRetrying = decision === 'RETRY'
 
-    const mark = !milestone && position > firstFailure && !inFailure.has(number) && STEP.exec(text)?.[0]
+    const mark = !milestone && position > countFrom && !inFailure.has(number) && STEP.exec(text)?.[0]
     if (milestone) found.push(milestone)
     else if (mark && !/^(?:error|warning|trace)$/.test(kindOf(text) ?? '')) {
       const sign = /\b(?:Trial \S+|Training) (?:finished|errored)|training_iteration/.test(text)

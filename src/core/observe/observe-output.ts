@@ -52,12 +52,13 @@ function observeStream(output: Output, context: ReadingContext): ObservedOutput 
     ...observeSignals(output, printed, context),
   ]
   const lastLines = isWorkerLog ? [] : [...observeTermination(output), ...failedTrial(output, told)]
+  const waits = observeWaits(output)
   const observations = [
     ...failures,
     ...observeReplacements(output),
-    ...observeMilestones(output, failures),
+    ...observeMilestones(output, failures, waits.find(({ kind }) => kind === 'missing-ranks')?.position),
     ...stacks.samples,
-    ...observeWaits(output),
+    ...waits,
     ...lastLines,
   ]
   const start = failures.find(({ kind }) => kind !== 'logged')?.position ?? failures[0]?.position ?? 0

@@ -2,15 +2,14 @@
 import { SECOND } from '../model/clock'
 import type { CollectiveRecord, MissingRanks, Operation, ProcessGroup } from '../model/waits'
 import { rankIn } from '../stacks/frames'
-import { STEP } from './milestones'
+import { RAS_HINT, readRasText } from '../stacks/ras-text'
 import type { Output } from './output'
 
 /** Each of these lines holds one of them, so the excerpts of a long log keep them. */
-export const WAIT_HINT = 'WorkNCCL|ast enqueued|following ranks|monitoredBarrier'
+export const WAIT_HINT = `WorkNCCL|ast enqueued|following ranks|monitoredBarrier|${RAS_HINT}`
 
 const MAY_BE_WAIT = new RegExp(WAIT_HINT)
 const LONGEST_LINE = 2000
-const STEPS_AFTER = 3
 const TIMEOUT = /collective operation timeout: WorkNCCL\(SeqNum=(\d{1,15}), OpType=(\w{1,60})/
 const COUNTS = /ast enqueued (?:NCCL )?work: (-?\d{1,15}), last completed (?:NCCL )?work: (-?\d{1,15})/
 const FAILED_WORK = /(?:at work(?: sequence id)?|Timeout at NCCL work): (\d{1,15})/
@@ -50,19 +49,7 @@ export function observeWaits(output: Output): (CollectiveRecord | MissingRanks)[
     record.isFolded ||= repeated
     addLine(record, text, name === undefined ? null : { name, description })
   }
-  return [...records.values(), ...(missing && !isOutlived(missing, output) ? [missing] : [])]
-}
-
-/** The program counted several more steps after it, so the missing ranks came. */
-function isOutlived({ position }: MissingRanks, { lines }: Output): boolean {
-  const marks = new Set<string>()
-  for (let at = position + 1; at < lines.length && marks.size < STEPS_AFTER; at++) {
-    const text = lines[at]?.text.slice(0, LONGEST_LINE) ?? ''
-    const mark = STEP.exec(text)?.[0]
-    // The bar of an upload or an evaluation goes on while the others wait.
-    if (mark && !mark.includes('%')) marks.add(mark)
-  }
-  return marks.size >= STEPS_AFTER
+  return [...records.values(), ...readRasText(output), ...(missing ? [missing] : [])]
 }
 
 /** The watchdog names the operation on one line, and its group on the next. */

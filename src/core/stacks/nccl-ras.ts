@@ -1,7 +1,26 @@
-// What `ncclras -f json` prints: how many collectives each process has launched in each communicator.
-import type { Seen } from '../model/observation'
+// The reports of `ncclras`: how many collectives each process has launched in each communicator.
+import type { ProcessName, Seen } from '../model/observation'
+import type { Evidence } from '../model/text'
 import type { CollectiveRecord } from '../model/waits'
 import { type Fields, fieldsOf, integerOf, listOf, stringOf } from './values'
+
+export interface RasRank {
+  /** The same for one GPU in all communicators. */
+  key: string
+  /** Within its communicator. */
+  rank: number | null
+  process: ProcessName | null
+  /** By the kind of collective. Null if it did not answer. */
+  launches: Map<string, number> | null
+  cited?: Evidence
+}
+
+export interface Communicator {
+  name: string
+  /** It spans the job, so its ranks are the global ones. */
+  isWhole: boolean
+  members: RasRank[]
+}
 
 /** NCCL 2.28.9 leaves out a comma in its list of missing ranks. */
 export function withCommas(json: string): string {
@@ -12,49 +31,79 @@ export function isRasReport(value: unknown): boolean {
   return Array.isArray(fieldsOf(value).communicators)
 }
 
-/** A rank counts within its communicator, so the global ones are those of the largest. */
+function rankOf({ rank, host, pid, cuda_dev, collective_counts }: Fields, hasAnswered: boolean): RasRank {
+  const id = integerOf(pid)
+  const counts = Object.entries(fieldsOf(collective_counts))
+  return {
+    key: [host, pid, cuda_dev].map(stringOf).join(),
+    rank: integerOf(rank),
+    process: id === null ? null : { pid: id, node: stringOf(host) || null },
+    launches: hasAnswered ? new Map(counts.map(([kind, count]) => [kind, integerOf(count) ?? 0])) : null,
+  }
+}
+
+/** What `ncclras -f json` prints. */
 export function readRasReport(value: unknown, seen: Seen): CollectiveRecord[] {
-  const processOf = ({ host, pid, cuda_dev }: Fields): string => [host, pid, cuda_dev].map(stringOf).join()
   const communicators = listOf(fieldsOf(value).communicators)
     .map(fieldsOf)
-    .map(({ hash, ranks, missing_ranks }) => {
-      const answering = listOf(ranks).map(fieldsOf)
-      return { name: stringOf(hash), answering, all: [...answering, ...listOf(missing_ranks).map(fieldsOf)] }
-    })
-    .sort((a, b) => b.all.length - a.all.length)
-  const globalRanks = new Map(communicators[0]?.all.map((member) => [processOf(member), integerOf(member.rank)]))
+    .map(({ hash, ranks, missing_ranks }) => ({
+      name: stringOf(hash),
+      members: [
+        ...listOf(ranks).map((member) => rankOf(fieldsOf(member), true)),
+        ...listOf(missing_ranks).map((member) => rankOf(fieldsOf(member), false)),
+      ],
+    }))
+  const gpus = new Set(communicators.flatMap(({ members }) => members.map(({ key }) => key))).size
+  return rasRecords(
+    communicators.map((each) => ({ ...each, isWhole: each.members.length >= gpus })),
+    seen,
+  )
+}
 
+/** One record for each GPU. */
+export function rasRecords(communicators: Communicator[], seen: Seen): CollectiveRecord[] {
+  const globalRanks = new Map(
+    communicators
+      .toReversed()
+      .flatMap(({ isWhole, members }) => (isWhole ? members.map(({ key, rank }) => [key, rank] as const) : [])),
+  )
   const records = new Map<string, CollectiveRecord>()
-  for (const { name, answering, all } of communicators) {
-    const ranks = all.flatMap((member) => globalRanks.get(processOf(member)) ?? [])
-    const launches = answering.map(({ collective_counts }) =>
-      Object.entries(fieldsOf(collective_counts)).map(([kind, count]) => [kind, integerOf(count) ?? 0] as const),
-    )
+  function recordOf({ key, process, cited }: RasRank, told: string): CollectiveRecord {
+    const rank = globalRanks.get(key) ?? null
+    const text = `Rank ${rank ?? '?'} (pid ${process?.pid ?? '?'}) ${told}`
+    const evidence = cited ?? { file: seen.file, line: records.size + 1, text }
+    const record = records.get(key) ?? {
+      kind: 'collectives',
+      ...seen,
+      form: 'ras',
+      rank,
+      process,
+      groups: [],
+      pending: [],
+      evidence,
+    }
+    records.set(key, record)
+    return record
+  }
+  for (const { name, members } of communicators) {
+    const ranks = members.flatMap(({ key }) => globalRanks.get(key) ?? [])
     const fewest = new Map<string, number>()
-    for (const [kind, count] of launches.flat()) fewest.set(kind, Math.min(count, fewest.get(kind) ?? count))
+    for (const { launches } of members)
+      for (const [kind, count] of launches ?? []) fewest.set(kind, Math.min(count, fewest.get(kind) ?? count))
     const completed = [...fewest.values()].reduce((sum, count) => sum + count, 0)
-    answering.forEach((member, index) => {
-      const own = launches[index] ?? []
+    for (const member of members) {
+      if (!member.launches) {
+        recordOf(member, 'did not answer').isSilent = true
+        continue
+      }
+      const own = [...member.launches]
       const enqueued = own.reduce((sum, [, count]) => sum + count, 0)
-      const record =
-        records.get(processOf(member)) ?? emptyRecord(member, globalRanks.get(processOf(member)) ?? null, seen)
-      records.set(processOf(member), record)
+      const record = recordOf(member, `has launched ${enqueued} collectives in ${name}`)
       record.groups.push({ name, description: '', ranks, counts: { enqueued, completed } })
       // What some member has not launched cannot have finished.
       const [ahead] = own.find(([kind, count]) => count > (fewest.get(kind) ?? 0)) ?? []
       if (ahead) record.pending.push({ group: name, name: ahead, number: completed + 1 })
-      if (record.groups.length === 1) record.evidence.text += ` has launched ${enqueued} collectives in ${name}`
-    })
+    }
   }
-  return [...records.values()].map((record, index) => ({
-    ...record,
-    evidence: { ...record.evidence, line: index + 1 },
-  }))
-}
-
-function emptyRecord(member: Fields, rank: number | null, seen: Seen): CollectiveRecord {
-  const pid = integerOf(member.pid)
-  const process = pid === null ? null : { pid, node: stringOf(member.host) || null }
-  const evidence = { file: seen.file, line: 1, text: `Rank ${rank ?? '?'} (pid ${pid ?? '?'})` }
-  return { ...seen, kind: 'collectives', form: 'ras', rank, process, groups: [], pending: [], evidence }
+  return [...records.values()]
 }

@@ -9,11 +9,12 @@ import { isFlightDump, readFlightDump } from './flight-recorder'
 import { rankIn } from './frames'
 import { isRasReport, readRasReport, withCommas } from './nccl-ras'
 import { isPickle, readPickle, UnreadableDump } from './pickle'
+import { readRasText } from './ras-text'
 import { readSpyJson } from './spy-json'
 import { isThreadHeading, readStacks } from './stack-text'
 
 export type Dumped = StackSample | CollectiveRecord
-export type DumpFormat = 'pickle' | 'json' | 'stacks'
+export type DumpFormat = 'pickle' | 'json' | 'stacks' | 'ras'
 
 /** The bytes that `formatOf` needs. */
 export const DUMP_HEAD = 8192
@@ -27,6 +28,7 @@ export function formatOf(head: Uint8Array): DumpFormat | null {
   const text = decodeText(head).trimStart()
   if (/^(?:\{|\[\s*\{)/.test(text)) return JSON_FIELD.test(text) ? 'json' : null
   const lines = text.split('\n', HEADING_LINES).map((line) => line.trim())
+  if (/^(?:NCCL version|Job summary)/.test(text) && lines.includes('Job summary')) return 'ras'
   return lines.some(isThreadHeading) && !/^Fatal Python error|^Windows fatal|Traceback \(most/m.test(text)
     ? 'stacks'
     : null
@@ -44,10 +46,11 @@ export function readDump(bytes: Uint8Array, seen: Seen, codePaths: CodePaths): D
   }
   if (format === null)
     throw new UnreadableDump(bytes.length === 0 ? 'is empty' : 'holds neither stacks nor collectives')
-  if (format === 'stacks') {
+  if (format === 'stacks' || format === 'ras') {
     const { lines } = readText(bytes, seen.file)
     const spoken = (position: number) => ({ text: lines[position]?.text ?? '', speaker: '' })
-    return ranked(readStacks({ lines, spoken, seenAt: (position) => ({ ...seen, position }) }, codePaths).samples)
+    const input = { lines, spoken, seenAt: (position: number) => ({ ...seen, position }) }
+    return format === 'ras' ? readRasText(input) : ranked(readStacks(input, codePaths).samples)
   }
 
   const value = format === 'pickle' ? readPickle(bytes) : jsonIn(decodeText(bytes))

@@ -10,6 +10,8 @@ const POLLS = 25
 const QUIET_POLLS = 2
 const SOURCE = /^@source (File ".*", line \d+): (.*)\n/gm
 const FRAME = /^ {2}(File ".*", line \d+) in .*\n/gm
+/** A main thread that idles here soon adds source lines and coroutines. One that is in native code may never. */
+const IDLE_IN_RAY = /first\):\n {2}File ".*", line \d+ in main_loop\n/
 const OWN_FRAME = /^ {2}File ".*raycause_capture.stacks\.py".*\n/gm
 
 /**
@@ -31,7 +33,8 @@ export async function recorderDump(pid: number, file: string, sources: Map<strin
     await sleep(POLL_MS)
     const before = answer
     answer = read()
-    quiet = answer.includes('most recent call first') && answer === before ? quiet + 1 : 0
+    const isWhole = IDLE_IN_RAY.test(answer) ? answer.includes('@source') : answer.includes('most recent call first')
+    quiet = isWhole && answer === before ? quiet + 1 : 0
   }
   const stacks = answer.replace(/^@source .*\n/gm, '').replace(OWN_FRAME, '')
   const withSource = (frame: string, place: string): string =>

@@ -12,9 +12,15 @@ export interface Stand {
   frames: Frame[]
   /** Another thread of the user's is at work, and may be what this one waits for. */
   hasBusyThread: boolean
+  /** It is in a blocking call on an async actor's event loop. */
+  blocksLoop?: boolean
+  /** Where the process's other calls wait for a lock, or are blocked. */
+  others?: Stand[]
 }
 
 const IDLE: Stand = { activity: 'idle', operation: null, frames: [], hasBusyThread: false }
+/** The recorder's name for the stack of a coroutine that awaits. */
+const COROUTINE = 'coroutine'
 
 /** Each is matched against `file:function` of the frames inside the user's last call, innermost first. */
 const CALLS: [Activity, RegExp][] = [
@@ -31,7 +37,7 @@ const CALLS: [Activity, RegExp][] = [
   ['gpu', /torch\/cuda\/\w+\.py:synchronize|:cu(?:da)?\w*(?:Synchronize|Memcpy)|libcuda\.so/],
   [
     'lock',
-    /filelock\/\S+:acquire|importlib\._bootstrap>:acquire|logging\/__init__\.py:acquire|synchronize\.py:__enter__|file_baton\.py:wait/,
+    /filelock\/\S+:acquire|importlib\._bootstrap>:acquire|logging\/__init__\.py:acquire|synchronize\.py:__enter__|file_baton\.py:wait|asyncio\/locks\.py:acquire/,
   ],
   [
     'child',
@@ -39,13 +45,13 @@ const CALLS: [Activity, RegExp][] = [
   ],
   [
     'queue',
-    /(?:^|\/)queues?\.py:(?:get|put|join)|threading\.py:(?:wait|acquire)|multiprocessing\/connection\.py:|:_queue_Simple/,
+    /(?:^|\/)queues?\.py:(?:get|put|join)|threading\.py:(?:wait|acquire)|multiprocessing\/connection\.py:|:_queue_Simple|asyncio\/locks\.py:wait/,
   ],
   [
     'io',
-    /(?:^|\/)(?:socket|ssl|shutil|http\/client)\.py:|(?:^|\/)(?:urllib3|requests|httpcore|botocore|s3fs|gcsfs|fsspec|grpc|redis|zmq|psycopg2?|hdfs\w*)\/|pyarrow\/(?:fs|parquet|dataset)|torch\/serialization\.py:/,
+    /(?:^|\/)(?:socket|ssl|shutil|http\/client)\.py:|(?:^|\/)(?:urllib3|requests|httpcore|botocore|s3fs|gcsfs|fsspec|grpc|redis|zmq|psycopg2?|hdfs\w*)\/|pyarrow\/(?:fs|parquet|dataset)|torch\/serialization\.py:|asyncio\/streams\.py:|aiohttp\/client/,
   ],
-  ['sleep', /:(?:time_sleep|pysleep|(?:__)?(?:clock_)?nanosleep)/],
+  ['sleep', /:(?:time_sleep|pysleep|(?:__)?(?:clock_)?nanosleep)|asyncio\/tasks\.py:sleep/],
   [
     'lock',
     /:(?:lock_PyThread_acquire_lock|rlock_acquire|acquire_timed|PyThread_acquire_lock\w*|_PyMutex_Lock\w*|flock|fcntl_(?:flock|lockf)\w*)$/,
@@ -58,6 +64,7 @@ const CALLS: [Activity, RegExp][] = [
 /** For a call into native code, of which only the source line tells. */
 const SOURCE_LINES: [Activity, RegExp][] = [
   ['sleep', /\bsleep\(/],
+  ['get', /\bawait\b.*(?:\.remote\(|(?:\b|_)refs?\b)/],
   ['lock', /^with [\w.[\]'"]*(?:lock|mutex|sem)[\w.[\]'"]*(?:\(\))?[:,]|\.acquire\(|\b(?:flock|lockf)\(/i],
   ['collective', /\b(?:work|handle|req)\w*\.wait\(/],
   ['gpu', /\.(?:item|cpu|tolist|synchronize)\(\)/],
@@ -66,6 +73,7 @@ const SOURCE_LINES: [Activity, RegExp][] = [
 const PYTHON_ITSELF =
   /(?:^|\/)(?:threading|queue|selectors|runpy|contextlib)\.py$|(?:^|\/)(?:asyncio|concurrent|uvloop)\/|^<frozen/
 const RAY_RUNS_IT = /^(?:main_loop|actor_method_executor|_resume_span|_run_target|entrypoint|_trainable_func|train_fn)$/
+const RAY_PROGRAM = /(?:^|[\\/])ray[\\/](?:dashboard|autoscaler|_private[\\/](?:runtime_env|log_monitor))/
 const STARTS_THREAD = /^_bootstrap(?:_inner)?$/
 /** These wait for another thread, which may well be one of the same process. */
 const WAITS_WITHIN: Activity[] = ['child', 'queue']
@@ -106,7 +114,7 @@ function callIndexOf({ file, function: name }: Frame): number {
   return index
 }
 
-function standOfThread({ frames, isActive }: ThreadStack): Stand {
+function standOfThread({ name, frames, isActive }: ThreadStack): Stand {
   const inner = frames.slice(frames.findLastIndex(({ owner }) => owner === 'user') + 1).slice(-INNERMOST_FRAMES)
   const calls = inner.map(callIndexOf)
   // Inside `report` a rank may be uploading its checkpoint, which is no wait for the others.
@@ -120,7 +128,13 @@ function standOfThread({ frames, isActive }: ThreadStack): Stand {
   // Only collectives and GPU calls spin while they wait. A thread that waits for the interpreter's lock is at work too.
   const wantsProcessor = isActive || inner.some((frame) => frame.function === 'take_gil')
   if (wantsProcessor && activity !== 'collective' && activity !== 'gpu') activity = 'running'
-  return { activity, operation: operationOf(activity, inner, calls.indexOf(best)), frames, hasBusyThread: false }
+  const operation =
+    activity === 'get' && name === COROUTINE
+      ? 'await'
+      : activity === 'gpu' && inBackward
+        ? 'backward'
+        : operationOf(activity, inner, calls.indexOf(best))
+  return { activity, operation, frames, hasBusyThread: false, blocksLoop: name?.startsWith('AsyncIO Thread') }
 }
 
 function operationOf(activity: Activity, inner: Frame[], matched: number): string | null {
@@ -136,19 +150,23 @@ function operationOf(activity: Activity, inner: Frame[], matched: number): strin
 }
 
 /** Ray's and libraries' own threads idle in every process, and say nothing of its work. */
-function isAtWork({ frames }: ThreadStack): { isMain: boolean } | null {
+function isAtWork({ name, frames }: ThreadStack): { isMain: boolean } | null {
   const python = pythonFrames(frames)
   const isCalledByRay = python.some((frame) => frame.owner === 'ray' && RAY_RUNS_IT.test(frame.function))
-  const isMain = isCalledByRay || !python.some((frame) => STARTS_THREAD.test(frame.function))
-  const isLibraryWork = isMain && python.some(({ owner, file }) => owner === 'library' && !PYTHON_ITSELF.test(file))
+  const isMain = isCalledByRay || (name !== COROUTINE && !python.some((frame) => STARTS_THREAD.test(frame.function)))
+  // `ray stack` also dumps Ray's agents, and a server that has no request sits in its event loop.
+  const isService = RAY_PROGRAM.test(python[0]?.file ?? '') || python.at(-2)?.function === '_run_once'
+  const isLibraryWork =
+    isMain && !isService && python.some(({ owner, file }) => owner === 'library' && !PYTHON_ITSELF.test(file))
   return isLibraryWork || deepestOwn(python) ? { isMain } : null
 }
 
 export function standOf({ threads }: Pick<StackSample, 'threads'>): Stand {
-  const working = threads.flatMap((thread) => {
+  const all = threads.flatMap((thread) => {
     const work = isAtWork(thread)
-    return work ? { ...work, stand: standOfThread(thread) } : []
+    return work ? { isMain: work.isMain, isCoroutine: thread.name === COROUTINE, stand: standOfThread(thread) } : []
   })
+  const working = all.filter(({ isCoroutine }) => !isCoroutine)
   const doing = (...activities: Activity[]): Stand | undefined =>
     working.find(({ stand }) => activities.includes(stand.activity))?.stand
   const mains = working.filter(({ isMain }) => isMain).map(({ stand }) => stand)
@@ -161,8 +179,20 @@ export function standOf({ threads }: Pick<StackSample, 'threads'>): Stand {
     main?.activity === 'child' && main.frames.some(({ file }) => /threading|futures/.test(file))
       ? doing('blocked', 'sleep')
       : undefined
-  const stand = doing('collective', 'report') ?? awaited ?? joined ?? main
+  const awaiting = all.filter(({ isCoroutine, isMain }) => isCoroutine && isMain).map(({ stand }) => stand)
+  // A coroutine that awaits another actor may hold the lock that the others need.
+  const coroutine =
+    awaiting.find(({ activity }) => activity === 'get') ??
+    awaiting.find(({ activity }) => activity === 'lock') ??
+    awaiting[0]
+  const stand = doing('collective', 'report') ?? awaited ?? joined ?? main ?? coroutine
   if (!stand) return IDLE
-  const hasBusyThread = working.some((other) => other.stand !== stand && /running|gpu|io/.test(other.stand.activity))
-  return { ...stand, hasBusyThread }
+  const others = all.filter((other) => other.stand !== stand)
+  stand.hasBusyThread = others.some(({ isCoroutine, stand: { activity } }) =>
+    (isCoroutine ? /^(?:sleep|io|blocked)$/ : /^(?:running|gpu|io)$/).test(activity),
+  )
+  stand.others = others
+    .filter(({ isMain, stand: { activity } }) => activity === 'lock' || (isMain && activity === 'blocked'))
+    .map((other) => other.stand)
+  return stand
 }

@@ -36,8 +36,8 @@ export function framesOf({ stand, waitsIn }: Member): Frame[] {
   return stand?.frames.length ? stand.frames : (waitsIn?.frames ?? [])
 }
 
-export function fileOf({ samples, record, timeout }: Member): string | null {
-  return (samples.at(-1) ?? record ?? timeout)?.file ?? null
+export function fileOf({ samples, record, timeout, silence }: Member): string | null {
+  return (samples.at(-1) ?? record ?? timeout ?? silence)?.file ?? null
 }
 
 function listOf(items: string[], most: number): string {
@@ -154,6 +154,7 @@ export function describe(graph: WaitGraph, all: Member[]): Described {
     summary: summaryOf(graph, groups, members),
     notes: [
       ...graph.notes,
+      ...threadNotes(members.slice(0, MOST_TOLD).flatMap(([first]) => (first && origin.has(first) ? first : []))),
       ...sizeNotes(graph, members),
       ...(unlisted > 0
         ? [`${plural(unlisted, 'further unit')} at other places ${unlisted === 1 ? 'is' : 'are'} not listed.`]
@@ -164,6 +165,29 @@ export function describe(graph: WaitGraph, all: Member[]): Described {
     collectives: collectiveRows(all),
   }
   return { stall, members }
+}
+
+/** What else goes on inside the processes where it began. */
+function threadNotes(origin: Member[]): string[] {
+  return origin.flatMap((member) => {
+    const { others = [], blocksLoop, activity, frames = [] } = member.stand ?? {}
+    const label = labelOfMembers([member])
+    const lineOf = (stack: Frame[]): string => place(deepestOwn(stack))
+    const elsewhere = others.filter((other) => !['', lineOf(frames)].includes(lineOf(other.frames)))
+    const told = new Set(
+      elsewhere.map(
+        (other) => `${other.activity === 'lock' ? 'waits for a lock' : 'stands'} at ${lineOf(other.frames)}`,
+      ),
+    )
+    return [
+      ...[...told].slice(0, MOST_NAMED).map((doing) => `Another call in ${label} ${doing}.`),
+      ...(blocksLoop && activity === 'get'
+        ? [
+            `That \`ray.get\` blocks the event loop of ${label}, so none of its other calls can run: use \`await\` there.`,
+          ]
+        : []),
+    ]
+  })
 }
 
 function sizeNotes({ kind }: WaitGraph, members: Member[][]): string[] {

@@ -8,10 +8,13 @@ import { deepestOwn, pythonFrames, standOf } from './activity'
 import { collectiveWaits } from './collective-waits'
 import { glooTimeoutOf, missingRankWaits, timeoutWaits } from './logged-waits'
 import { type Member, Members, type WaitGraph } from './members'
+import { withRasLimits } from './ras-waits'
 import { isUnmet, resourceWaits } from './resource-waits'
 import { endOf, type SilentTrial, silentTrials, trialWaits } from './silent-trials'
 import { stackWaits } from './stack-waits'
 import { taskWaits } from './task-waits'
+
+const STEPS_AFTER = 3
 
 /** What the other links have found of the run's end. */
 export interface RunEnd {
@@ -44,9 +47,15 @@ export function findWaits(
   const members = new Members(workers)
   members.addSamples(samples)
   members.addRecords(records.filter(({ form }) => form !== 'timeout' || hasTimedOut))
-  if (hasTimedOut) members.addRecords(failures.flatMap(glooTimeoutOf))
+  if (hasTimedOut) members.addRecords(failures.flatMap((failure) => glooTimeoutOf(failure, workers)))
   const isSuspected = (wasGivenUp && isOver) || samples.length > 0
-  if (session && mayHaveHung && (isSuspected || observations.some(({ kind }) => kind === 'missing-ranks')))
+  // Ray's files show Ctrl+C only as an orderly end, like that of a program that was done.
+  const mayBeStopped = isOver && !experiment
+  if (
+    session &&
+    mayHaveHung &&
+    (isSuspected || mayBeStopped || observations.some(({ kind }) => kind === 'missing-ranks'))
+  )
     workers.need('waits')
 
   const missing = mayHaveHung ? lastingWait(linking) : undefined
@@ -65,7 +74,7 @@ export function findWaits(
   const isStarved =
     demand &&
     mayHaveHung &&
-    isSuspected &&
+    (isSuspected || mayBeStopped) &&
     members.all.every(({ stand, hasMoved }) => hasMoved || /get|idle/.test(stand?.activity ?? 'idle')) &&
     // Tune keeps the placement groups of its next trials pending for as long as others run.
     (!experiment || (silent.length > 0 && demand.requests.every(({ kind }) => kind !== 'placement group')))
@@ -73,11 +82,11 @@ export function findWaits(
   // From the source that shows most to the one that shows least. The first that names an origin decides.
   const sources: (() => WaitGraph | null | false | undefined)[] = [
     () => taskWaits(tasks, members),
-    () => collectiveWaits(members, hasTimedOut),
+    () => withRasLimits(collectiveWaits(members, hasTimedOut), members),
     () =>
       isStarved &&
       !members.all.some(({ hasMoved, kind }) => hasMoved && kind !== 'driver') &&
-      resourceWaits(demand, members),
+      resourceWaits(demand, members, workers, isSuspected),
     () => stackWaits(members.all.filter(({ process }) => !reporting.has(process?.pid ?? -1))),
     () => missing && missingRankWaits(missing, members, workers),
     () => timeoutWaits(members, workers),
@@ -121,8 +130,10 @@ function lastingWait({ facts, progress }: Linking): MissingRanks | undefined {
     const later = progress.filter(
       (each) => each.file === file && each.position > position && each.sign !== 'trial-report',
     )
+    // The bar of an upload or an evaluation goes on while the others wait.
+    const steps = new Set(later.flatMap(({ sign, mark }) => (sign === 'step' && !mark.includes('%') ? mark : [])))
     // A worker's lines reach the console late, so one may be printed after a warning that it came before.
-    return later.length > 1 || silence < waited
+    return later.filter(({ sign }) => sign !== 'step').length > 1 || steps.size >= STEPS_AFTER || silence < waited
   })
   return wentOn ? undefined : waits.toSorted((a, b) => b.waited - a.waited)[0]
 }

@@ -2,6 +2,7 @@
 import { formatDuration } from '../../model/counts'
 import { groupBy } from '../../model/group-by'
 import type { Failure } from '../../model/observation'
+import { isRaysOwnActor } from '../../model/unit-names'
 import type { CollectiveRecord, MissingRanks } from '../../model/waits'
 import { firstLine } from '../../traceback/walk'
 import type { Workers } from '../workers'
@@ -19,12 +20,14 @@ export function isTimeout({ root }: Failure): boolean {
 }
 
 /** Gloo's timeout is an exception, whose frames name the collective. */
-export function glooTimeoutOf(failure: Failure): CollectiveRecord[] {
+export function glooTimeoutOf(failure: Failure, workers: Workers): CollectiveRecord[] {
   const { root, source, file, position, time, isFolded } = failure
   const waited = GLOO_TIMEOUT.exec(root.message.slice(0, 4000))?.[1]
   if (!waited) return []
   const name = root.frames.find((frame) => frame.file.endsWith('distributed_c10d.py'))?.function ?? 'collective'
-  const process = root.pid === null ? null : { pid: root.pid, node: root.node ?? null }
+  const printer = root.pid === null ? null : { pid: root.pid, node: root.node ?? null }
+  // Train's controller prints its ranks' errors again.
+  const process = printer && isRaysOwnActor(workers.find(printer)?.name) ? null : printer
   const { line, messageLine = line } = root.printedAt
   const evidence = { file: root.printedAt.file, line: messageLine, text: firstLine(root.message) }
   const pending = [{ group: '', name, number: 0, frames: root.frames }]

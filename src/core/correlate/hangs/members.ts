@@ -21,6 +21,8 @@ export interface Member {
   /** Its Flight Recorder dump, or else NCCL's report of it. */
   record?: CollectiveRecord
   timeout?: CollectiveRecord
+  /** NCCL's word that it does not answer. */
+  silence?: CollectiveRecord
   /** The operation that holds it, and a name for that operation's group. */
   waitsIn?: Operation & { groupName: string }
   /** What it does, where no stack tells: the verb for one unit and for several, and the rest. */
@@ -35,6 +37,8 @@ export interface WaitGraph {
   origin: Member[]
   waits: { from: Member[]; on: Member[] }[]
   isCertain: boolean
+  /** A healthy run can show the same for a long time. */
+  mayBeSlow?: boolean
   notes: string[]
 }
 
@@ -111,6 +115,10 @@ export class Members {
   addRecords(records: CollectiveRecord[]): void {
     for (const record of records) {
       const member = this.of(record.process, record.rank)
+      if (record.isSilent) {
+        member.silence = record
+        continue
+      }
       const known = record.form === 'timeout' ? member.timeout : member.record
       const isBetter =
         !known || (record.form === known.form ? progressOf(record) > progressOf(known) : known.form === 'ras')

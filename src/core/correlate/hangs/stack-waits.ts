@@ -1,12 +1,14 @@
 // Who waits for whom, by stacks alone.
 import { groupBy } from '../../model/group-by'
 import type { Activity } from '../../model/stall'
+import { place } from '../../rules/wording'
 import { deepestOwn, placeKey } from './activity'
 import type { Member, WaitGraph } from './members'
 
 /** Two samples of a busy run may agree by chance. So many of those that Raycause takes itself do not. */
 export const CONFIRMING_SAMPLES = 5
 
+const MOST_LINES = 4
 const NO_STALL: WaitGraph = { kind: 'no-stall', origin: [], waits: [], isCertain: false, notes: [] }
 
 function does(...activities: Activity[]): (member: Member) => boolean {
@@ -117,28 +119,35 @@ function stuckAmong(members: Member[]): Member[] {
 function resultWaits(members: Member[]): WaitGraph | null {
   const getting = members.filter((member) => does('get')(member) && !member.hasMoved)
   const origin = stuckAmong(members)
+  const places = [...groupBy(getting, ({ stand }) => placeKey(stand?.frames ?? [])).values()]
+  const lines = getting.map(({ stand }) => place(deepestOwn(stand?.frames ?? [])))
+  const mayBeCycle = places.length > 1 && !lines.includes('')
   if (origin.length > 0) {
     const isOneSample = origin.every((member) => does('running')(member) && member.samples.length < 2)
     if (isOneSample && getting.length === 0)
       return { ...NO_STALL, notes: ['One sample cannot tell work from an endless loop.'] }
+    const isCertain = origin.every(isLocked)
+    const named = [...new Set(lines)].slice(0, MOST_LINES).join(', ')
     return {
       kind: 'held-up',
       origin,
       waits: [{ from: getting, on: origin }],
-      isCertain: origin.every(isLocked),
-      notes: [],
+      isCertain,
+      notes:
+        mayBeCycle && !isCertain
+          ? [
+              `The calls at ${named} may instead wait for each other in a cycle, which only the dashboard’s tasks would show.`,
+            ]
+          : [],
     }
   }
   if (getting.length === 0 || members.some(({ hasMoved }) => hasMoved)) return null
-  const places = [...groupBy(getting, ({ stand }) => placeKey(stand?.frames ?? [])).values()]
-  const isOwnCode = getting.every(({ stand }) => deepestOwn(stand?.frames ?? []))
-  if (places.length < 2 || !isOwnCode)
-    return { kind: 'held-up', origin: getting, waits: [], isCertain: false, notes: [] }
+  if (!mayBeCycle) return { kind: 'held-up', origin: getting, waits: [], isCertain: false, notes: [] }
   return {
     kind: 'wait-cycle',
     origin: getting,
     waits: places.map((from, index) => ({ from, on: places[(index + 1) % places.length] ?? [] })),
-    isCertain: getting.every((member) => staysPut(member)),
+    isCertain: getting.every((member) => staysPut(member) && !member.stand?.hasBusyThread),
     notes: ['No other process that was sampled has any work. Stacks do not show which result each one waits for.'],
   }
 }

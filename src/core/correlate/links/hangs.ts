@@ -93,7 +93,7 @@ export function linkHangs(linking: Linking): void {
 
 /** A wait that may be a slow step counts where someone thought the run stuck, or a second sign agrees. */
 function isStuck({ graph, dumps, silent, missing }: FoundWaits, { isOver, hasTimedOut }: RunEnd): boolean {
-  if (graph.kind === 'no-stall') return false
+  if (graph.kind === 'no-stall' || graph.mayBeSlow) return false
   const isHandedIn = dumps.some(({ source }) => source !== 'recorder')
   const wasLoggedToTheEnd = isOver && (missing !== undefined || dumps.length === 0)
   const isLongCycle = graph.kind === 'wait-cycle' && dumps.length === 0

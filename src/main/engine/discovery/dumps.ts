@@ -107,7 +107,11 @@ export class DumpFinder {
         break
       }
     }
-    return found.flat()
+    // The report in JSON names every rank, and that in text only some.
+    const isJson = ({ name }: Place): boolean => name.endsWith('.json')
+    const reports = found.flat().filter(({ name }) => name.startsWith('ncclras'))
+    const spare = new Set(reports.some(isJson) ? reports.filter((file) => !isJson(file)) : [])
+    return found.flat().filter((file) => !spare.has(file))
   }
 
   /** A pickle that was opened by name is taken for one, so that the reader says why it is not. */
@@ -119,7 +123,8 @@ export class DumpFinder {
     const format = formatOf(head)
     // A program's log may begin with a dump, and is then read as a console, which shows its stacks too.
     const isLog =
-      format === 'stacks' && stat.size > DUMP_HEAD && /Traceback \(most|Error: /.test(await file.tail(DUMP_HEAD))
+      (format === 'ras' || (format === 'stacks' && stat.size > DUMP_HEAD)) &&
+      /Traceback \(most|Error: |WorkNCCL/.test(await file.tail(DUMP_HEAD))
     const isDump = (format !== null && !isLog) || (wasOpened && isPickle(head))
     this.kinds.set(file.path, { stamp: stampOf(stat), isDump })
     return isDump

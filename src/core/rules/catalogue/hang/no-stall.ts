@@ -13,7 +13,7 @@ export default {
     explanation: storyOf(stallOf(clues)),
     nextSteps: [
       'If it still seems stuck, take the stacks again in a minute, on every node. A loop that never ends changes its stack too.',
-      'A coroutine that awaits has no stack. For async actors, see what is running with `ray list tasks`.',
+      'py-spy shows no coroutine that awaits. For async actors, open the dashboard’s address, or start the program with `raycause run`.',
     ],
   }),
   samples: [],

@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule'
-import { confidenceOf, ONLY_ENDED_IT, stallOf, storyOf, TAKE_STACKS_STEP, wasEnded } from '../../stalls'
+import { confidenceOf, ONLY_ENDED_IT, originGroups, stallOf, storyOf, TAKE_STACKS_STEP, wasEnded } from '../../stalls'
 
 export default {
   id: 'wait-cycle',
@@ -7,16 +7,25 @@ export default {
   title: 'Actors or tasks wait for each other',
   summary: 'A cycle of `ray.get`: each waits for a call that cannot start until the waiting one has returned.',
   observes: ['wait-cycle'],
-  explain: (clues) => ({
-    confidence: confidenceOf(stallOf(clues)),
-    explanation: storyOf(stallOf(clues), 'An actor runs one call at a time, so a cycle of such waits is a deadlock.'),
-    misleading: wasEnded(clues) ? ONLY_ENDED_IT : undefined,
-    nextSteps: [
-      'Break the cycle: pass the value as an argument, or return the `ObjectRef` and let the driver call `ray.get`.',
-      'Or let the actor take another call while it waits: make its methods `async` and `await` the result, or raise `max_concurrency`.',
-      stallOf(clues).samples === 0 && TAKE_STACKS_STEP,
-    ],
-  }),
+  explain(clues) {
+    const stall = stallOf(clues)
+    const isAsync = originGroups(stall).every(({ operation }) => operation === 'await')
+    return {
+      confidence: confidenceOf(stall),
+      explanation: storyOf(
+        stall,
+        !isAsync && 'An actor runs one call at a time, so a cycle of such waits is a deadlock.',
+      ),
+      misleading: wasEnded(clues) ? ONLY_ENDED_IT : undefined,
+      nextSteps: [
+        'Break the cycle: pass the value as an argument, or return the `ObjectRef` and let the driver call `ray.get`.',
+        isAsync
+          ? 'Release a lock or a semaphore before you `await` an actor that may call back, and leave room in `max_concurrency` for that call.'
+          : 'Or let the actor take another call while it waits: make its methods `async` and `await` the result, or raise `max_concurrency`.',
+        stall.samples === 0 && TAKE_STACKS_STEP,
+      ],
+    }
+  },
   samples: [],
   nearMisses: [],
 } satisfies Rule
