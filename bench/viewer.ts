@@ -33,18 +33,21 @@ export async function benchViewer(largeRun: string): Promise<void> {
 
 /** Each place is asked of a new service, which has no index yet. */
 async function benchPages(log: LocatedFile): Promise<void> {
-  const opening = (at: LogPlace) => async (): Promise<number> => {
-    const service = createLogService(async () => [log], { logsChanged() {}, searchHits() {} })
-    const start = performance.now()
-    const request = { at, before: 500, after: 500, level: null, readable: true }
-    JSON.stringify(await service.readLog({ kind: 'file', runId: 'run', path: log.path }, request))
-    const time = performance.now() - start
-    service.close()
-    return time
-  }
+  const opening =
+    (at: LogPlace, takesUncounted = true) =>
+    async (): Promise<number> => {
+      const service = createLogService(async () => [log], { logsChanged() {}, searchHits() {} })
+      const start = performance.now()
+      const request = { at, before: 500, after: 500, level: null, readable: true, takesUncounted }
+      JSON.stringify(await service.readLog({ kind: 'file', runId: 'run', path: log.path }, request))
+      const time = performance.now() - start
+      service.close()
+      return time
+    }
   const ours = await race({
     'first screen': opening('start'),
     end: opening('end'),
+    'end, with its line numbers': opening('end', false),
     'line 3,000,000': opening({ row: 3e6 }),
   })
   const lnav = isInstalled('lnav')
@@ -52,7 +55,14 @@ async function benchPages(log: LocatedFile): Promise<void> {
     : NaN
   for (const [place, time] of Object.entries(ours)) {
     const peer = Number.isNaN(lnav) ? 'lnav is not installed' : `lnav ${ms(lnav)}`
-    printRow({ what: `The 400 MB log: ${place}`, measured: ms(time), peer, target: 'a tenth', met: time <= lnav / 10 })
+    const target = { 'first screen': 0.03, end: 0.03, 'line 3,000,000': 0.1 }[place]
+    const measured = Number.isNaN(lnav) ? ms(time) : `${ms(time)}, ${(time / lnav).toFixed(3)}x`
+    printRow({
+      what: `The 400 MB log: ${place}`,
+      measured,
+      peer,
+      ...(target && { target: `${target}x`, met: time <= lnav * target }),
+    })
   }
 }
 

@@ -5,15 +5,17 @@ import { logOf, numberedLines } from './support'
 
 function finder(log: ReturnType<typeof logOf>) {
   return (pattern: string, row: number, direction: 1 | -1, more: Partial<FindRequest> = {}) =>
-    log.service.findMatch(log.ref, {
-      query: { pattern, regex: false, matchCase: false },
-      from: { row },
-      includesFrom: false,
-      direction,
-      level: null,
-      readable: true,
-      ...more,
-    })
+    log.service
+      .findMatch(log.ref, {
+        query: { pattern, regex: false, matchCase: false },
+        from: { row },
+        includesFrom: false,
+        direction,
+        level: null,
+        readable: true,
+        ...more,
+      })
+      .then((found) => found?.row ?? null)
 }
 
 test('matches are found near and far, across rotated parts, and round the end', async () => {

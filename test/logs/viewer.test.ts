@@ -152,3 +152,46 @@ test('a log that grows in uneven steps keeps its line numbers and its marks', as
   }
   expect(await service.logState(ref)).toMatchObject({ rows: 30_000, errorMarks: [7, 20_000] })
 })
+
+test.each(['utf8', 'utf16le'] as const)(
+  'the end of a large %s file comes uncounted, and leads to its line',
+  async (encoding) => {
+    const text = `\ufeff${`${'x'.repeat(199)}\n`.repeat(100_000)}ERROR late\nlast`
+    const { read } = logOf(Buffer.from(text, encoding))
+    const { lines } = await read({ at: 'end', before: 1, takesUncounted: true })
+    expect(lines).toMatchObject([
+      { text: 'ERROR late', level: 'error', line: 0 },
+      { text: 'last', line: 0 },
+    ])
+    const { file, fileId, offset } = lines[0]
+    const counted = await read({ at: { file, fileId, offset, line: 0 }, after: 1 })
+    expect(counted.lines).toMatchObject([{ text: 'ERROR late', line: 100_001 }])
+  },
+)
+
+test('a line is followed into the copy that a rotation makes before it truncates', async () => {
+  const { read, path } = logOf(numberedLines(50))
+  const [{ file, fileId, line }] = (await read({ at: { row: 20 }, after: 1 })).lines
+  writeFileSync(`${path}.1`, numberedLines(51))
+  writeFileSync(path, 'new\n')
+  const { lines } = await read({ at: { file, fileId, line } })
+  expect(lines[0]).toMatchObject({ file: `${path}.1`, line: 20 })
+  expect(lines.at(-1)).toMatchObject({ file: path, text: 'new' })
+})
+
+test('a held log takes in neither new lines nor a new part', async () => {
+  const { service, ref, path, texts } = logOf('old\n')
+  await texts()
+  appendFileSync(path, 'later\n')
+  renameSync(path, `${path}.1`)
+  writeFileSync(path, 'new\n')
+  const request = { at: 'start', before: 0, after: 9, level: null, readable: true } as const
+  expect((await service.readLog({ ...ref, isHeld: true }, request)).lines).toMatchObject([{ text: 'old' }])
+  expect(await texts()).toEqual(['old', 'later', 'new'])
+})
+
+test('a typed line of another file is refused', async () => {
+  const { texts } = logOf(numberedLines(3))
+  expect(await texts({ at: { origin: 'app.log', line: 3 } })).toEqual(['INFO step 3'])
+  await expect(texts({ at: { origin: 'other.log', line: 3 } })).rejects.toThrow('no file called other.log')
+})

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Page } from '@playwright/test'
 import { cliPath, isolatedEnvironment, recording, scratchFolder } from '../support/folders'
 import { expectAccessible } from './support/accessibility'
 import { expect, test } from './support/fixture'
@@ -71,6 +72,30 @@ test("a log past Monaco's limits has true line numbers, error stops, folds and f
   await viewer.getByRole('combobox', { name: 'Level' }).selectOption('error')
   await expect(lines).toContainText('disk is slow')
   await expect(lines).not.toContainText('INFO')
+})
+
+test('the end of a large log shows before its lines are counted, and then gets their numbers', async ({
+  openWindow,
+  host,
+}) => {
+  test.skip(host !== 'served', 'It listens on the socket.')
+  const { folder, path } = runWithLog(10)
+  const prepare = (page: Page) =>
+    page.routeWebSocket(/socket/, (socket) => {
+      socket.connectToServer().onMessage((message) => {
+        hasShownUncounted ||= String(message).includes('"line":0')
+        socket.send(message)
+      })
+    })
+  let hasShownUncounted = false
+  const page = await openWindow([folder], { prepare })
+  await openFile(page, 'large.log')
+  const { viewer, lines, position } = viewerOf(page)
+  await viewer.getByRole('button', { name: 'Follow the end' }).click()
+  appendFileSync(path, `${`${'more '.repeat(20)}\n`.repeat(1e6)}last\n`)
+  await expect(lines).toContainText('last')
+  await expect(position).toHaveText('large.log:1000011')
+  expect(hasShownUncounted).toBe(true)
 })
 
 test('scrolling passes the edge of the window without a jump, and the scrollbar spans the file', async ({

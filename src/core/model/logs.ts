@@ -4,8 +4,12 @@ import type { RunFile } from './run'
 export type LogLevel = 'debug' | 'info' | 'warning' | 'error'
 
 /** A file with its rotated parts, or a trial's lines: those in one of Ray's own logs, or with no `path` all merged. */
-export type LogRef =
+export type LogRef = (
   { kind: 'file'; runId: string; path: string } | { kind: 'trial'; runId: string; trialId: string; path: string | null }
+) & {
+  /** Asks about the log as it was last read, without what has been written since. */
+  isHeld?: boolean
+}
 
 /** Characters `start` up to `end`, and a colour or `bold`, `dim`, `italic`, `underline`, with spaces between. */
 export type StyledRange = [start: number, end: number, styles: string]
@@ -20,7 +24,9 @@ export interface LogLine {
   /** Position in the log, from 1. In a file that never rotated it equals `line`. */
   row: number
   file: string
+  /** Zero while the lines before it are not counted. `row` is then an estimate, and `offset` says where it starts. */
   line: number
+  offset?: number
   /** Stays the same when a rotation renames `file`. */
   fileId?: string
   /** A readable JSON record may hold line breaks. */
@@ -59,8 +65,8 @@ export type LogPlace =
   | 'failure'
   | { row: number }
   /** With `text`, a trial's log that lacks the file goes to its own copy of that line. */
-  | { file: string; line: number; fileId?: string; text?: string }
-  /** A line of a trial's log, as its margin names it. */
+  | { file: string; line: number; fileId?: string; offset?: number; text?: string }
+  /** A line of the file that the margin or the status bar calls `origin`. */
   | { origin: string; line: number }
 
 export interface TextQuery {
@@ -79,6 +85,8 @@ export interface PageRequest {
   /** JSON records as words, and in the log of a trial, Ray's own lines without their long heads. */
   readable: boolean
   find?: TextQuery
+  /** The end of a large file may come before its lines are counted. */
+  takesUncounted?: boolean
 }
 
 export interface FindRequest extends Pick<PageRequest, 'level' | 'readable'> {
@@ -86,6 +94,11 @@ export interface FindRequest extends Pick<PageRequest, 'level' | 'readable'> {
   from: LogPlace
   includesFrom: boolean
   direction: 1 | -1
+}
+
+export interface FoundMatch extends Pick<LogLine, 'row' | 'file' | 'line' | 'fileId'> {
+  /** The search went round at the log's end. */
+  hasWrapped: boolean
 }
 
 export interface LogPage {
@@ -164,8 +177,8 @@ export interface LogApi {
   readLog(log: LogRef, request: PageRequest): Promise<LogPage>
   /** The row of the nearest error after or before `row`. */
   findError(log: LogRef, row: number, direction: 1 | -1): Promise<number | null>
-  /** The row of the nearest match, going round at the log's end. It cancels the window's earlier call. */
-  findMatch(log: LogRef, request: FindRequest): Promise<number | null>
+  /** The nearest match, going round at the log's end. It cancels the window's earlier call. */
+  findMatch(log: LogRef, request: FindRequest): Promise<FoundMatch | null>
   /** Sends `searchHits` as they are found. It cancels the window's earlier search. */
   search(runId: string, searchId: number, query: SearchQuery): Promise<SearchOutcome>
   cancelSearch(): Promise<void>

@@ -20,14 +20,15 @@ const kinds = [
   'other',
 ] as const
 
+const isHeld = z.optional(z.boolean())
 const log = z.union([
-  z.object({ kind: z.literal('file'), runId: text, path: text }),
-  z.object({ kind: z.literal('trial'), runId: text, trialId: text, path: maybeText }),
+  z.object({ kind: z.literal('file'), runId: text, path: text, isHeld }),
+  z.object({ kind: z.literal('trial'), runId: text, trialId: text, path: maybeText, isHeld }),
 ])
 const place = z.union([
   z.enum(['start', 'end', 'failure']),
   z.object({ row: count }),
-  z.object({ file: text, line: count, fileId: z.optional(text), text: z.optional(text) }),
+  z.object({ file: text, line: count, fileId: z.optional(text), offset: z.optional(count), text: z.optional(text) }),
   z.object({ origin: text, line: count }),
 ])
 const direction = z.literal([1, -1])
@@ -44,6 +45,7 @@ const page = z.object({
   level,
   readable: z.boolean(),
   find: z.optional(textQuery),
+  takesUncounted: z.optional(z.boolean()),
 })
 const find = z.object({
   query: textQuery,

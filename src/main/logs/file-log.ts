@@ -1,17 +1,20 @@
 import { randomUUID } from 'node:crypto'
 import type { LogPlace, LogState } from '../../core/model/logs'
+import { baseName } from '../../core/model/paths'
 import type { LocatedFile } from '../readers/run-reader'
 import { SharedTask } from '../shared-task'
 import type { FileStat, Location } from '../sources/source'
 import { LineIndex } from './line-index'
 import { LineMarks, type Marks } from './line-marks'
-import { thinned, type Log, type Row } from './log'
+import { noSuchFile, thinned, type Log, type Row } from './log'
 import { nearestBeyond } from './sorted'
 
 /** Background work goes on this long after the window last asked for the state. */
 const ATTENTION_MS = 1500
 
 interface Part {
+  /** Stays when a rotation renames or copies the file. */
+  id: string
   identity: string
   index: LineIndex
   marks: LineMarks
@@ -22,15 +25,15 @@ export class FileLog implements Log {
   generation = randomUUID()
   private parts: Part[] = []
   private isGone = false
-  private readonly updating = new SharedTask(() => this.readParts())
+  private readonly updating = new SharedTask((isHeld: boolean) => this.readParts(isHeld))
   private wantedUntil = 0
   private readonly working = new SharedTask(() => this.work())
 
   /** `listed` gives the file as its run lists it; with `anew`, after a new look at the folders. */
   constructor(private readonly listed: (anew: boolean) => Promise<LocatedFile>) {}
 
-  update(): Promise<void> {
-    return this.updating.run()
+  update(isHeld = false): Promise<void> {
+    return this.updating.run(isHeld && this.parts.length > 0)
   }
 
   state(): LogState {
@@ -40,7 +43,7 @@ export class FileLog implements Log {
     const rows = this.rowsBefore(this.parts.length)
     return {
       generation: this.generation,
-      size: this.parts.reduce((sum, { index }) => sum + index.size, 0),
+      size: this.size,
       rows,
       counting: this.parts.some(({ index }) => !index.isCounted),
       scanning: this.parts.some(({ marks }) => !marks.isScanned),
@@ -54,9 +57,7 @@ export class FileLog implements Log {
   async rowOf(place: LogPlace): Promise<number> {
     if (place === 'start') return 1
     if (place === 'failure') return (await this.findMark('errors', Infinity, -1)) ?? this.rowOf('end')
-    const wanted = place === 'end' ? Infinity : 'row' in place ? place.row : place.line
-    const named = typeof place === 'object' && 'file' in place ? place : null
-    const file = this.parts.find(({ identity }) => identity === named?.fileId)?.index.file.path ?? named?.file ?? null
+    const { file, line: wanted } = await this.lineNamed(place)
     let skipped = 0
     let rows = 0
     for (const { index } of this.parts) {
@@ -72,7 +73,7 @@ export class FileLog implements Log {
   async rows(first: number, count: number): Promise<Row[]> {
     const rows: Row[] = []
     let before = 0
-    for (const { index, identity: fileId } of this.parts) {
+    for (const { index, id: fileId } of this.parts) {
       const firstLine = Math.max(1, first - before)
       const lines = await index.readLines(firstLine, count - rows.length)
       for (const [at, raw] of lines.entries()) {
@@ -83,6 +84,16 @@ export class FileLog implements Log {
       before += index.lines
     }
     return rows
+  }
+
+  async uncountedEnd(count: number): Promise<Row[] | null> {
+    const part = this.parts.at(-1)
+    const lines = (await part?.index.readUncountedEnd())?.slice(-count) ?? []
+    if (!part || lines.length === 0) return null
+    const bytesPerLine = (part.index.size - lines[0]!.offset) / lines.length
+    const before = Math.round((this.size - part.index.size + lines[0]!.offset) / bytesPerLine)
+    const place = { file: part.index.file.path, fileId: part.id, line: 0 }
+    return lines.map((raw, at) => ({ ...raw, ...place, row: before + at + 1 }))
   }
 
   async findMark(kind: keyof Marks, from: number, direction: 1 | -1): Promise<number | null> {
@@ -100,6 +111,26 @@ export class FileLog implements Log {
     return earlier
   }
 
+  private get size(): number {
+    return this.parts.reduce((sum, { index }) => sum + index.size, 0)
+  }
+
+  /** A line of one part, or with no file, of all of them numbered straight through. */
+  private async lineNamed(
+    place: Exclude<LogPlace, 'start' | 'failure'>,
+  ): Promise<{ file: string | null; line: number }> {
+    if (place === 'end') return { file: null, line: Infinity }
+    if ('row' in place) return { file: null, line: place.row }
+    if ('origin' in place) {
+      const file = this.parts.map(({ index }) => index.file.path).find((path) => baseName(path) === place.origin)
+      if (file === undefined) throw noSuchFile(place.origin)
+      return { file, line: place.line }
+    }
+    const index = this.parts.find(({ id }) => id === place.fileId)?.index
+    const line = index && place.offset !== undefined ? await index.lineAt(place.offset) : place.line
+    return { file: index?.file.path ?? place.file, line }
+  }
+
   private rowsBefore(part: number): number {
     return this.parts.slice(0, part).reduce((sum, { index }) => sum + index.lines, 0)
   }
@@ -114,27 +145,43 @@ export class FileLog implements Log {
     }
   }
 
-  private async readParts(): Promise<void> {
+  private async readParts(isHeld: boolean): Promise<void> {
     let found = await statParts(await this.listed(false))
-    const newest = this.parts.at(-1)
-    const hasRotated = newest && found.length > 0 && found.at(-1)?.stat.identity !== newest.identity
+    const [newest, now] = [this.parts.at(-1), found.at(-1)?.stat]
+    const hasRotated = newest && now && (now.identity !== newest.identity || now.size < newest.index.size)
     if (hasRotated) found = await statParts(await this.listed(true))
     this.isGone = found.length === 0
     if (this.isGone) return
 
+    const names = this.parts.map(({ index }) => index.file.path)
     const parts: Part[] = []
     for (const { file, stat } of found) {
-      const known = this.parts.find(({ identity }) => identity === stat.identity)
-      if (known) known.index.file = file
-      if (known && (await known.index.grow(stat.size))) parts.push(known)
-      else {
+      const own = this.parts.find(({ identity }) => identity === stat.identity)
+      // logrotate's `copytruncate` moves the newest lines to a file that is new.
+      const known = own ?? (hasRotated && file !== found.at(-1)?.file && newest.index.size > 0 ? newest : undefined)
+      if (known && !parts.includes(known) && (await this.goesOn(known, file, stat, isHeld))) parts.push(known)
+      else if (!isHeld || own || parts.length === 0) {
         const index = new LineIndex(file)
         await index.grow(stat.size)
-        parts.push({ identity: stat.identity, index, marks: new LineMarks(index) })
+        const id = parts.some((part) => part.id === stat.identity) ? randomUUID() : stat.identity
+        parts.push({ id, identity: stat.identity, index, marks: new LineMarks(index) })
       }
     }
-    if (this.parts.some((part, at) => parts[at] !== part)) this.generation = randomUUID()
+    // A new name counts too: the lines that a window holds name their file.
+    if (this.parts.some((part, at) => parts[at] !== part || part.index.file.path !== names[at]))
+      this.generation = randomUUID()
     this.parts = parts
+  }
+
+  /** Whether a file still begins with what was read of a part, which then stands for that file. */
+  private async goesOn(part: Part, file: Location, stat: FileStat, isHeld: boolean): Promise<boolean> {
+    const { index } = part
+    const former = index.file
+    index.file = file
+    const isSame = await index.grow(isHeld ? Math.min(stat.size, index.size) : stat.size)
+    if (isSame) part.identity = stat.identity
+    else index.file = former
+    return isSame
   }
 }
 

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { VIEWER_LIMITS } from '../../core/limits'
 import { decodeText, type Encoding, encodingOf } from '../../core/text/decode'
-import { NEWLINE } from '../readers/files/bytes'
+import { countLines, NEWLINE } from '../readers/files/bytes'
 import { FileCursor, narrowed, type Piece, type Position } from '../readers/files/cursor'
 import { SharedTask } from '../shared-task'
 import type { Location } from '../sources/source'
@@ -12,6 +12,7 @@ const BLOCK = 64 * 1024
 const PIECE = 32 * BLOCK
 const STRETCH = 8 * PIECE
 const SAMPLE = 4096
+const UNCOUNTED_END = 4 * BLOCK
 
 export interface RawLine {
   text: string
@@ -90,6 +91,29 @@ export class LineIndex {
     let at = 0
     for (let seen = from.line; seen < line; seen++) at = units.indexOf(NEWLINE, at) + 1
     return from.offset + at * this.unit
+  }
+
+  /** The line that holds a byte. */
+  async lineAt(offset: number): Promise<number> {
+    while (!this.isCounted && this.cursor.offset <= offset) await this.countMore()
+    const from = this.positions[partitionPoint(this.positions, (position) => position.offset <= offset) - 1]!
+    return from.line + countLines(narrowed(await this.read(from.offset, Math.min(offset, this.size)), this.encoding))
+  }
+
+  /** The whole lines in the last few blocks, if much is still to be counted before them. */
+  async readUncountedEnd(): Promise<(RawLine & { offset: number })[]> {
+    if (this.size - this.cursor.offset <= STRETCH) return []
+    const offset = this.size - UNCOUNTED_END
+    const bytes = await this.read(offset, this.size)
+    const units = narrowed(bytes, this.encoding)
+    const lines = []
+    for (let start = units.indexOf(NEWLINE) + 1; start > 0 && start < units.length;) {
+      const next = units.indexOf(NEWLINE, start) + 1
+      const line = bytes.subarray(start * this.unit, next > 0 ? (next - 1) * this.unit : undefined)
+      lines.push({ text: this.decode(line), size: line.length, offset: offset + start * this.unit })
+      start = next
+    }
+    return lines
   }
 
   async readLines(first: number, count: number): Promise<RawLine[]> {

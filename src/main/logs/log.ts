@@ -8,6 +8,7 @@ export interface Row extends RawLine {
   row: number
   file: string
   line: number
+  offset?: number
   fileId?: string
   origin?: string
 }
@@ -15,12 +16,14 @@ export interface Row extends RawLine {
 /** Numbered rows that the viewer pages through: a file's, or those gathered for a trial. */
 export interface Log {
   readonly generation: string
-  /** Looks at the files again. */
-  update(): Promise<void>
+  /** Looks at the files again. A log that is held takes in no new lines. */
+  update(isHeld?: boolean): Promise<void>
   state(): LogState
   /** A row that exists, or 1 in an empty log. */
   rowOf(place: LogPlace): Promise<number>
   rows(first: number, count: number): Promise<Row[]>
+  /** The last rows, unnumbered, where counting up to them would take a while. */
+  uncountedEnd?(count: number): Promise<Row[] | null>
   findMark(kind: keyof Marks, from: number, direction: 1 | -1): Promise<number | null>
 }
 
@@ -30,4 +33,8 @@ export function thinned(rows: number[], rowCount: number, shift = 0): number[] {
   const kept: number[] = []
   for (const row of rows) if (row + shift - (kept.at(-1) ?? -Infinity) >= gap) kept.push(row + shift)
   return kept
+}
+
+export function noSuchFile(name: string): Error {
+  return new Error(`This log has no file called ${name}.`)
 }

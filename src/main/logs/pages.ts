@@ -22,20 +22,34 @@ const MARGIN = /^[\s|]+/
 const withoutPrefixes = prefixReader([])
 
 export async function readPage(log: Log, request: PageRequest, codePaths: CodePaths): Promise<LogPage> {
-  const { generation } = log
-  const anchor = await log.rowOf(request.at)
-  const before = await collect(log, request, anchor - 1, -1)
-  const after = await collect(log, request, anchor, 1)
-  const lines = [...before.lines.reverse(), ...after.lines]
+  const page = (await readUncountedEnd(log, request)) ?? (await readAround(log, request))
   // A bad expression is reported when a match is asked for, and marks nothing here.
   const matcher = request.find && (await matcherOf(request.find).catch(() => null))
-  for (const line of lines) {
+  for (const line of page.lines) {
     const matches = matcher?.(line.text)
     if (matches?.length) line.matches = matches
     const parts = line.text.split('\n').map((text) => stackPartOf(text, codePaths))
     if (parts.some(Boolean)) line.stackParts = parts
   }
+  return page
+}
+
+async function readAround(log: Log, request: PageRequest): Promise<LogPage> {
+  const anchor = await log.rowOf(request.at)
+  const { generation } = log
+  const before = await collect(log, request, anchor - 1, -1)
+  const after = await collect(log, request, anchor, 1)
+  const lines = [...before.lines.reverse(), ...after.lines]
   return { generation, anchor, lines, atStart: before.isAll, atEnd: after.isAll }
+}
+
+/** The page is of no generation, so the window asks again, and gets the numbers once they are known. */
+async function readUncountedEnd(log: Log, request: PageRequest): Promise<LogPage | null> {
+  const { at, before, level, readable, takesUncounted } = request
+  const rows = at === 'end' && level === null && takesUncounted && (await log.uncountedEnd?.(before + 1 + LOOK_BEHIND))
+  if (!rows) return null
+  const lines = linesOf(rows, readable).slice(-before - 1)
+  return { generation: '', anchor: rows.at(-1)?.row ?? 1, lines, atStart: false, atEnd: true }
 }
 
 function stackPartOf(printed: string, codePaths: CodePaths): StackPart | null {
@@ -82,13 +96,16 @@ async function collect(
 /** Rows as the viewer shows them. */
 export async function readBatch(log: Log, first: number, count: number, readable: boolean): Promise<LogLine[]> {
   const start = Math.max(1, first - LOOK_BEHIND)
+  return linesOf(await log.rows(start, count + first - start), readable).slice(first - start)
+}
+
+function linesOf(rows: Row[], readable: boolean): LogLine[] {
   let reading = NO_LINE
-  const lines = (await log.rows(start, count + first - start)).map((row) => {
+  return rows.map((row) => {
     const clean = asTerminalShows(row.text)
     reading = readLine(clean, reading)
     return present(row, clean, reading.level, readable)
   })
-  return lines.slice(first - start)
 }
 
 function present(

@@ -23,7 +23,12 @@ export class RunLogs {
   })
   private readonly trialLogs = new LRUCache<string, TrialLog, Extract<LogRef, { kind: 'trial' }>>({
     max: 2,
-    memoMethod: (_key, _stale, { context }) => new TrialLog(() => this.gather(context.trialId), context.path),
+    memoMethod: (_key, _stale, { context }) =>
+      new TrialLog(
+        () => this.gather(context.trialId),
+        (file) => this.fileLog(file),
+        context.path,
+      ),
   })
   private lastTree: FileTree | null = null
   private gathered: { trialId: string; stamp: string; restUntil: number; excerpts: Promise<Excerpt[]> } | null = null
@@ -56,7 +61,7 @@ export class RunLogs {
       ref.kind === 'file'
         ? this.fileLog(await this.files.find(ref.path))
         : this.trialLogs.memo(`${ref.trialId}\n${ref.path}`, { context: ref })
-    await log.update()
+    await log.update(ref.isHeld)
     return log
   }
 

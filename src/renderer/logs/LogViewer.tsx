@@ -87,7 +87,7 @@ function StatusBar({ view: { state, cursor } }: { view: View }): ReactNode {
   ]
   return (
     <div className={styles.status}>
-      {cursor && (
+      {cursor && cursor.line > 0 && (
         <button type="button" title={`Show in ${cursor.file}`} onClick={() => showInLogs(cursor)}>
           <span className="truncate">{baseName(cursor.file)}</span>:{cursor.line}
         </button>

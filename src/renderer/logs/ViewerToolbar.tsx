@@ -96,9 +96,13 @@ export function ViewerToolbar({ logWindow, isFollowing, focusEditor }: ViewerToo
         onChange={setLine}
         onKeyDown={(event) => {
           const [, origin, number] = TYPED_LINE.exec(line.trim()) ?? []
-          if (event.key !== 'Enter' || number === undefined) return
+          if (event.key !== 'Enter' || line.trim() === '') return
           event.preventDefault()
-          void logWindow?.goToLine(Number(number.replaceAll(',', '')), origin).then(focusEditor)
+          if (number === undefined) toast('Type the number of a line, or a file and a line such as error.txt:12.')
+          else
+            logWindow
+              ?.goToLine(Number(number.replaceAll(',', '')), origin?.trim().replaceAll('\xa0', ' '))
+              .then(focusEditor, toastError)
         }}
       />
       <div className={styles.buttons}>

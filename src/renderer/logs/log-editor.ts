@@ -148,6 +148,6 @@ export class LogEditor {
 
 /** Monaco writes this as HTML, and a file's name is not ours. */
 function gutterText({ source: { origin, line, row }, kind }: ShownLine): string {
-  if (kind !== 'line') return ''
+  if (kind !== 'line' || line === 0) return ''
   return origin === undefined ? String(row) : `${origin.replace(/[^\w.]/g, '\xa0')}:${line}`
 }

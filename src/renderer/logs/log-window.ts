@@ -37,7 +37,7 @@ export const NO_VIEW: View = {
 
 /** Rows shift as a log slides or rotates. A line's number in its own file does not. */
 function isSameLine(a: LogLine, b: LogLine): boolean {
-  return a.line === b.line && (a.fileId ?? a.file) === (b.fileId ?? b.file)
+  return a.line === b.line && a.offset === b.offset && (a.fileId ?? a.file) === (b.fileId ?? b.file)
 }
 
 function isNamedBy(place: LogPlace, { line, text }: LogLine): boolean {
@@ -45,8 +45,8 @@ function isNamedBy(place: LogPlace, { line, text }: LogLine): boolean {
   return place.line === line || ('text' in place && place.text?.endsWith(text) === true)
 }
 
-function placeOf({ file, line, fileId }: LogLine): LogPlace {
-  return { file, line, fileId }
+function placeOf({ file, line, fileId, offset }: Pick<LogLine, 'file' | 'line' | 'fileId' | 'offset'>): LogPlace {
+  return { file, line, fileId, offset }
 }
 
 /** The part of a log that the editor holds. It moves as the user nears its edges. */
@@ -70,6 +70,7 @@ export class LogWindow {
     private readonly log: LogRef,
     private readonly editor: LogEditor,
     private options: ViewOptions,
+    private readonly isPaused: () => boolean,
     private readonly onView: (view: View) => void,
   ) {}
 
@@ -77,11 +78,11 @@ export class LogWindow {
     this.isClosed = true
   }
 
-  async goTo(place: LogPlace): Promise<void> {
+  async goTo(place: LogPlace, log = this.asked): Promise<void> {
     if (place !== 'end') this.publish({ isFollowing: false })
     const isEdge = place === 'start' || place === 'end'
     this.beforeFilter = null
-    await this.load(place, ({ anchor, lines }) => {
+    const show = ({ anchor, lines }: LogPage): void => {
       const found = lines.find(({ row }) => row === anchor)
       // Where the line that was named is missing, its neighbour is shown but not marked.
       this.target = found && !isEdge && isNamedBy(place, found) ? found : null
@@ -90,16 +91,20 @@ export class LogWindow {
       this.editor.reveal(anchor, place === 'failure' ? 0.6 : READING_HEIGHT)
       if (place === 'end') this.editor.scrollTo(1)
       if (this.target) this.editor.revealMatch(anchor)
-    })
+    }
+    await this.load(place, show, log)
   }
 
   /** False if there is no error in that direction. */
   async goToError(direction: 1 | -1): Promise<boolean> {
+    // Rows are told apart only once they are counted, and only until the log takes in more.
+    if (this.editor.reading?.line.line === 0) await this.reloadInPlace()
+    const log = { ...this.log, isHeld: true }
     const { first, last } = this.editor.visible
     const cursor = this.editor.cursor?.source.row ?? 0
     const onScreen = cursor >= first && cursor <= last && (cursor > 1 || this.target?.row === 1)
-    const row = await engine.findError(this.log, onScreen ? cursor : direction === 1 ? first - 1 : last + 1, direction)
-    if (row !== null) await this.goTo({ row })
+    const row = await engine.findError(log, onScreen ? cursor : direction === 1 ? first - 1 : last + 1, direction)
+    if (row !== null) await this.goTo({ row }, log)
     return row !== null
   }
 
@@ -108,15 +113,21 @@ export class LogWindow {
     const here = this.editor.reading?.line
     const { level, readable } = this.options
     const request = { query, from: here ? placeOf(here) : 'start', includesFrom, direction, level, readable }
-    const row = await engine.findMatch(this.log, request)
-    if (row === null || serial !== this.finds) return 'none'
-    await this.goTo({ row })
-    return here && (row - here.row) * direction < (includesFrom ? 0 : 1) ? 'wrapped' : 'found'
+    const found = await engine.findMatch(this.asked, request)
+    if (found === null || serial !== this.finds) return 'none'
+    await this.goTo(placeOf(found))
+    return found.hasWrapped ? 'wrapped' : 'found'
   }
 
-  /** A trial's log numbers the lines of each file apart. With no name, the file at the cursor is meant. */
-  goToLine(line: number, origin = this.editor.cursor?.source.origin ?? ''): Promise<void> {
-    return this.goTo(this.log.kind === 'file' ? { row: line } : { origin, line })
+  /** With no name, a trial's log means the file at the cursor. Rejects if the log has no file of that name. */
+  async goToLine(line: number, origin: string | undefined): Promise<void> {
+    if (origin !== undefined) {
+      const { readable } = this.options
+      await engine.readLog(this.asked, { at: { origin, line }, before: 0, after: 0, level: null, readable })
+      return this.goTo({ origin, line })
+    }
+    const here = this.log.kind === 'trial' ? this.editor.cursor?.source : undefined
+    return this.goTo(here ? placeOf({ ...here, line }) : { row: line })
   }
 
   /** From the scrollbar. Of the places passed while a page loads, only the last is fetched. */
@@ -177,23 +188,20 @@ export class LogWindow {
     this.publish(distance < 0 ? { isFollowing: false } : {})
     const direction = distance > 0 ? 1 : -1
     const hasMore = direction === 1 ? this.page?.atEnd === false : this.page?.atStart === false
-    if (distance !== 0 && hasMore && !this.isLoading && this.editor.isNearEdge(direction)) void this.reload('scrolled')
+    if (distance !== 0 && hasMore && !this.isLoading && this.editor.isNearEdge(direction)) void this.reload()
   }
 
   /** Asks what has become of the log. True while the engine is still going through it. */
-  async poll(isPaused: boolean): Promise<boolean> {
+  async poll(): Promise<boolean> {
+    const isPaused = this.isPaused()
     const known = this.view.state
     if (isPaused && known && !known.counting && !known.scanning) return false
     try {
-      const state = await engine.logState(this.log)
+      const state = await engine.logState(this.asked)
       this.publish({ state })
       const { page } = this
       const hasGrown = state.size !== this.shownSize && (page?.atEnd || this.view.isFollowing)
-      if (
-        !isPaused &&
-        !this.isLoading &&
-        (this.view.problem || (page && (hasGrown || page.generation !== state.generation)))
-      ) {
+      if (!this.isLoading && (this.view.problem || (page && (hasGrown || page.generation !== state.generation)))) {
         this.shownSize = state.size
         await this.reload()
       }
@@ -208,31 +216,30 @@ export class LogWindow {
     return this.page !== null && this.page.atStart && this.page.atEnd
   }
 
-  private reload(reason?: 'scrolled'): Promise<void> {
-    if (this.view.isFollowing) return this.goTo('end')
-    const line = (this.editor.reading ?? this.beforeFilter)?.line
-    if (!line) return this.load('start', ({ lines }) => this.draw(lines))
-    // A merged log holds only the end of each file. A line that has left it stays until the user scrolls on.
-    const mustStay = this.log.kind === 'trial' && reason !== 'scrolled' && !this.beforeFilter
-    return this.load(
-      placeOf(line),
-      ({ anchor, lines }) => this.draw(lines, anchor - line.row),
-      ({ lines }) => !mustStay || lines.some((other) => isSameLine(other, line)),
-    )
+  /** A pause holds the log as it was last shown, whatever is asked of it. */
+  private get asked(): LogRef {
+    return { ...this.log, isHeld: this.page !== null && this.isPaused() }
   }
 
-  private async load(at: LogPlace, show: (page: LogPage) => void, accepts?: (page: LogPage) => boolean): Promise<void> {
+  private reload(): Promise<void> {
+    return this.view.isFollowing ? this.goTo('end') : this.reloadInPlace()
+  }
+
+  private reloadInPlace(): Promise<void> {
+    const line = (this.editor.reading ?? this.beforeFilter)?.line
+    if (!line) return this.load('start', ({ lines }) => this.draw(lines))
+    return this.load(placeOf(line), ({ anchor, lines }) => this.draw(lines, anchor - line.row))
+  }
+
+  private async load(at: LogPlace, show: (page: LogPage) => void, log = this.asked): Promise<void> {
     const request = ++this.request
     const { level, readable } = this.options
     const find = this.options.find?.pattern ? this.options.find : undefined
     this.isLoading = true
     try {
-      const page = await engine.readLog(this.log, { at, before: REACH, after: REACH, level, readable, find })
+      const wanted = { at, before: REACH, after: REACH, level, readable, find, takesUncounted: true }
+      const page = await engine.readLog(log, wanted)
       if (request !== this.request || this.isClosed) return
-      if (this.page && accepts?.(page) === false) {
-        this.page = { ...this.page, generation: page.generation, atEnd: false }
-        return
-      }
       this.page = page
       show(page)
       this.publish({ lineCount: page.lines.length, problem: null })

@@ -32,7 +32,9 @@ export function useLogWindow(
     if (opening.log.kind === 'file' && typeof opening.at === 'object') useViewOptions.setState({ level: null })
     editor.setValue('')
     const { logOpenings } = useStore.getState()
-    const opened: LogWindow = new LogWindow(opening.log, new LogEditor(mounted), useViewOptions.getState(), (view) => {
+    const isPaused = (): boolean => useLive.getState().paused
+    const options = useViewOptions.getState()
+    const opened: LogWindow = new LogWindow(opening.log, new LogEditor(mounted), options, isPaused, (view) => {
       setCurrent({ logWindow: opened, view })
       if (logOpenings === useStore.getState().logOpenings) noteLine(view)
     })
@@ -66,7 +68,7 @@ export function useLogWindow(
     let timer: ReturnType<typeof setTimeout> | undefined
     let isWanted = true
     const poll = async (): Promise<void> => {
-      const isBusy = await logWindow.poll(useLive.getState().paused)
+      const isBusy = await logWindow.poll()
       if (isWanted) timer = setTimeout(() => void poll(), isBusy ? POLL_MS.busy : POLL_MS.idle)
     }
     void poll()
@@ -87,7 +89,7 @@ export function useLogWindow(
 }
 
 function noteLine({ reading, isFollowing }: View): void {
-  if (!reading) return
+  if (!reading || reading.line === 0) return
   const at = isFollowing ? null : { file: reading.file, line: reading.line }
   if (!shallow(at, useStore.getState().place.log?.at)) noteLog({ at })
 }

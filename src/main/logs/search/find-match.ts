@@ -1,6 +1,6 @@
 // Finds the next match in one log, in its lines as the viewer shows them.
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { FindRequest, LogLine, TextQuery } from '../../../core/model/logs'
+import type { FindRequest, FoundMatch, LogLine, TextQuery } from '../../../core/model/logs'
 import { reaches } from '../../../core/observe/line-kind'
 import type { LocatedFile } from '../../readers/run-reader'
 import type { Log } from '../log'
@@ -14,25 +14,25 @@ const NEAR_ROWS = 5000
 
 type FileLine = Pick<LogLine, 'file' | 'line'>
 
-/** The row of the nearest match, going round at the log's end. `file` is null for a log that is held in memory. */
+/** The nearest match, going round at the log's end. `file` is null for a log that is held in memory. */
 export async function findMatch(
   log: Log,
   file: LocatedFile | null,
   request: FindRequest,
   signal: AbortSignal,
-): Promise<number | null> {
+): Promise<FoundMatch | null> {
   const { direction, level, query } = request
   const matcher = await matcherOf(query)
   const isMatch = (line: LogLine): boolean => reaches(line.level, level) && matcher(line.text).length > 0
 
-  async function walk(from: number): Promise<number | null> {
+  async function walk(from: number): Promise<LogLine | null> {
     for (let [next, read] = [from, 0]; next >= 1 && !signal.aborted;) {
       const first = direction === 1 ? next : Math.max(1, next - BATCH + 1)
       const batch = await readBatch(log, first, direction === 1 ? BATCH : next - first + 1, request.readable)
       if (direction === -1) batch.reverse()
       const last = batch.at(-1)
       const found = batch.find(isMatch)
-      if (found || !last) return found?.row ?? null
+      if (found || !last) return found ?? null
       next = last.row + direction
       if (file && (read += BATCH) >= NEAR_ROWS) {
         const candidate = await nearestRawMatch(file, query, last, direction, signal)
@@ -46,7 +46,9 @@ export async function findMatch(
   }
 
   const start = (await log.rowOf(request.from)) + (request.includesFrom ? 0 : direction)
-  return (await walk(start)) ?? walk(direction === 1 ? 1 : await log.rowOf('end'))
+  const ahead = await walk(start)
+  const found = ahead ?? (await walk(direction === 1 ? 1 : await log.rowOf('end')))
+  return found && { row: found.row, file: found.file, line: found.line, fileId: found.fileId, hasWrapped: !ahead }
 }
 
 async function nearestRawMatch(

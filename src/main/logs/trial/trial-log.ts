@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto'
 import type { LogPlace, LogState } from '../../../core/model/logs'
+import { baseName } from '../../../core/model/paths'
 import { NO_LINE, readLine } from '../../../core/observe/line-kind'
 import { asTerminalShows } from '../../../core/text/terminal'
 import type { LocatedFile } from '../../readers/run-reader'
 import { labelInTrial } from '../file-tree'
 import { addMark, type Marks } from '../line-marks'
-import { thinned, type Log, type Row } from '../log'
+import { noSuchFile, thinned, type Log, type Row } from '../log'
 import { nearestBeyond } from '../sorted'
 import type { Excerpt } from './gather'
 import { mergeByTime } from './merge'
@@ -16,16 +17,29 @@ const SHARED_NAMES = [
   { pattern: /raylet\.\w+$/, name: 'raylet' },
 ]
 
+/** Lines on either side of the one being read that stay merged. It is more than a window holds. */
+const NEAR = 600
+
+type FilePlace = Extract<LogPlace, { file: string }>
+
+function keyOf({ file, fileId, line }: Row): string {
+  return `${fileId ?? file}:${line}`
+}
+
 function originOf(file: LocatedFile): string {
   if (file.pid !== undefined) return `${file.pid} ${file.kind === 'core-worker' ? 'core' : file.kind.slice(-3)}`
   return SHARED_NAMES.find(({ pattern }) => pattern.test(file.path))?.name ?? labelInTrial(file).slice(0, 12)
 }
 
-/** A trial's lines from several files, held in memory. */
+/** A trial's lines from several files, held in memory: the end of each file, and the lines near the one being read. */
 export class TrialLog implements Log {
   generation = ''
   private excerpts: Excerpt[] = []
   private merged: Row[] = []
+  /** By the path of a file whose start is cut off: rows of it that are merged besides its end. */
+  private near = new Map<string, Row[]>()
+  /** The row that was last asked for, unless that was an end of the log. */
+  private reading: number | undefined
   private marks: Marks = { errors: [], severe: [] }
   private failure = 1
   /** Its files were deleted. What was read of them is kept. */
@@ -34,21 +48,44 @@ export class TrialLog implements Log {
   /** `gather` returns the same array while nothing has changed. With a `path`, only that file's lines are kept. */
   constructor(
     private readonly gather: () => Promise<Excerpt[]>,
+    private readonly logOf: (file: LocatedFile) => Log,
     private readonly path: string | null,
   ) {}
 
-  async update(): Promise<void> {
+  async update(isHeld = false): Promise<void> {
+    if (isHeld && this.merged.length > 0) return
     const all = await this.gather()
     if (all === this.excerpts) return
     this.isGone = this.merged.length > 0 && all.every(({ rows }) => rows.length === 0)
     if (this.isGone) return
+    const at = this.reading
+    const inSight = new Set(at === undefined ? [] : this.merged.slice(Math.max(0, at - NEAR), at + NEAR).map(keyOf))
+    this.near = new Map(
+      this.shown().map(({ file, rows }) => [file.path, rows.filter((row) => inSight.has(keyOf(row)))]),
+    )
     this.excerpts = all
-    const excerpts = all.filter(({ file }) => this.path === null || file.path === this.path)
+    this.merge()
+  }
+
+  private shown(): Excerpt[] {
+    const wanted = this.excerpts.filter(({ file }) => this.path === null || file.path === this.path)
+    return wanted.map((excerpt) => {
+      const near = excerpt.isCut ? (this.near.get(excerpt.file.path) ?? []) : []
+      if (near.length === 0) return excerpt
+      const ofEnd = new Set(excerpt.rows.map(keyOf))
+      return { ...excerpt, rows: [...near.filter((row) => !ofEnd.has(keyOf(row))), ...excerpt.rows] }
+    })
+  }
+
+  private merge(): void {
+    const excerpts = this.shown()
+    const read = this.merged[(this.reading ?? 0) - 1]
     const named = excerpts.map((excerpt) => {
       const origin = originOf(excerpt.file)
       return { ...excerpt, rows: excerpt.rows.map((row) => ({ ...row, origin })) }
     })
     this.merged = mergeByTime(named).map((row, at) => ({ ...row, row: at + 1 }))
+    this.reading = read && this.rowNear(read)
     this.marks = { errors: [], severe: [] }
     let reading = NO_LINE
     for (const { row, text } of this.merged) {
@@ -60,7 +97,7 @@ export class TrialLog implements Log {
     const reported = errors.findLast((row) => errorFiles.includes(this.merged[row - 1]?.file ?? ''))
     const lastOfErrorFile = this.merged.findLast(({ file, text }) => errorFiles.includes(file) && text !== '')?.row
     this.failure = reported ?? lastOfErrorFile ?? errors.at(-1) ?? this.merged.length
-    const ends = excerpts.map(({ rows }) => [rows.length, rows.at(-1)])
+    const ends = excerpts.map(({ rows }) => [rows.length, rows[0], rows.at(-1)])
     this.generation = createHash('sha256').update(JSON.stringify(ends)).digest('hex')
   }
 
@@ -68,7 +105,9 @@ export class TrialLog implements Log {
     const cut =
       this.path === null ? this.excerpts.filter(({ isCut }) => isCut).map(({ file }) => labelInTrial(file)) : []
     const cutNotice =
-      cut.length > 0 ? `Only the end of ${cut.join(', ')} is merged. Choose a file to read all of it.` : null
+      cut.length > 0
+        ? `Only the end of ${cut.join(', ')} is merged, and the lines near where you read. Choose a file to search all of it.`
+        : null
     return {
       generation: this.generation,
       size: this.merged.reduce((sum, { size }) => sum + size + 1, 0),
@@ -83,18 +122,40 @@ export class TrialLog implements Log {
   }
 
   async rowOf(place: LogPlace): Promise<number> {
-    return Math.max(1, Math.min(this.rowNamed(place) ?? this.failure, this.merged.length))
+    const row = Math.max(1, Math.min((await this.rowNamed(place)) ?? this.failure, this.merged.length))
+    this.reading = typeof place === 'string' ? undefined : row
+    return row
   }
 
-  private rowNamed(place: LogPlace): number | undefined {
+  private async rowNamed(place: LogPlace): Promise<number | undefined> {
     if (typeof place === 'string') return { start: 1, end: Infinity, failure: this.failure }[place]
     if ('row' in place) return place.row
-    if ('file' in place) return this.rowNear(place) ?? this.rowRepeatedBy(place.text ?? '')
-    // A typed number means the named file's line, and where that has none, another's.
-    const numbered = this.merged.filter(({ line }) => line === place.line)
-    const exact = numbered.find(({ origin }) => origin === place.origin) ?? numbered[0]
-    const file = this.merged.find(({ origin }) => origin === place.origin)?.file
-    return exact?.row ?? this.rowNear({ file: file ?? '', line: place.line })
+    const named = 'file' in place ? place : this.lineOfOrigin(place)
+    await this.mergeNear(named)
+    return this.rowNear(named) ?? this.rowRepeatedBy(named.text ?? '')
+  }
+
+  private lineOfOrigin({ origin, line }: Extract<LogPlace, { origin: string }>): FilePlace {
+    const row = this.merged.findLast((each) => each.origin === origin || baseName(each.file) === origin)
+    if (!row) throw noSuchFile(origin)
+    return { file: row.file, fileId: row.fileId, line }
+  }
+
+  /** Reads the lines around one that lies before its file's end, or close to where that begins. */
+  private async mergeNear(place: FilePlace): Promise<void> {
+    const excerpt = this.excerpts.find(
+      ({ file, isCut }) => isCut && [file.path, ...file.olderParts].includes(place.file),
+    )
+    const firstOfEnd = excerpt?.rows[0]?.row
+    if (!excerpt || firstOfEnd === undefined) return
+    const log = this.logOf(excerpt.file)
+    await log.update()
+    const row = await log.rowOf(place)
+    const first = Math.max(1, row - NEAR)
+    if (first >= firstOfEnd) return
+    const rows = await log.rows(first, Math.min(row + NEAR, firstOfEnd) - first)
+    this.near.set(excerpt.file.path, rows)
+    this.merge()
   }
 
   /** The row of a line, or else of the nearest one of its file. */
