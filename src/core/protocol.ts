@@ -79,7 +79,7 @@ export interface Library {
   /** The dashboard that `RAY_ADDRESS` stands for. It is only offered. */
   offeredCluster: string | null
   /** Where runs are looked for. */
-  places: { path: string; exists: boolean; origin: 'default' | 'saved' | 'opened' }[]
+  places: { path: string; exists: boolean; isFile?: boolean; origin: 'default' | 'saved' | 'opened' }[]
   /** What the user has opened, and can close by its key. Pasted text and clusters have no paths. */
   openings: { key: string; paths: string[]; runIds: string[] }[]
   /** How many runs were found but not read, since newer ones came first. */

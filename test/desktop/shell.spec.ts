@@ -40,6 +40,23 @@ test('opens a folder by menu and dialog, and offers it as recent at the next sta
   await expect(diagnosis(await second.page())).toContainText('learning_rte')
 })
 
+test('goes back and forward by the menu, the header and the mouse', async ({ launch }) => {
+  const app = launch([recording('2.54.0-mixed-sweep')])
+  const page = await app.page()
+  const tab = page.getByRole('tab', { selected: true })
+  for (const name of ['Timeline', 'Nodes']) await page.getByRole('tab', { name }).click()
+  await app.clickMenu('Back')
+  await expect(tab).toHaveText('Timeline')
+  await page.getByRole('button', { name: 'Back' }).click()
+  await expect(tab).toHaveText('Chain')
+  await app.clickMenu('Forward')
+  await expect(tab).toHaveText('Timeline')
+  await page.getByRole('main').dispatchEvent('mouseup', { button: 4 })
+  await expect(tab).toHaveText('Nodes')
+  await page.getByRole('main').dispatchEvent('mouseup', { button: 3 })
+  await expect(tab).toHaveText('Timeline')
+})
+
 test('opens a dropped folder by its path', async ({ launch }) => {
   const page = await launch().page()
   const dataTransfer = await page.evaluateHandle((standInPath) => {

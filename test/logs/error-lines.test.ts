@@ -5,6 +5,7 @@ import { BUILT_IN_RULES } from '../../src/core/rules/catalogue'
 import { ERROR_HINT, SEVERE_HINT } from '../../src/core/text/error-hints'
 import { CRASH_HEADLINES, isCrashHeadline } from '../../src/core/traceback/crash-reader'
 import { HintFinder } from '../../src/main/readers/files/hint-finder'
+import { diagnose } from '../diagnosis/support'
 import { logOf } from './support'
 
 const HEADLINES = [
@@ -104,4 +105,31 @@ test('the finder gives the lines that the pattern matches', () => {
 
 test('a hint that is too short to be found is refused', () => {
   expect(() => new HintFinder('Error|OOM')).toThrow('"OOM" is too short')
+})
+
+const FRAMES = (code: string) =>
+  `Traceback (most recent call last):\n  File "/app/run.py", line 4, in main\n    ${code}\n`
+
+test.each([
+  ['wait()', 'Timeout', 'Timeout'],
+  ['load()', 'OOM: 3 GB short', 'OOM'],
+  ['load()', 'OOM', 'OOM'],
+  ['load()', '_queue.Empty', '_queue.Empty'],
+  ['raise bad_input(row)', 'bad_input: 7', 'bad_input'],
+  ['load()', 'loss: 0.25', null],
+  ['load()', 'Killed', null],
+  ['load()', 'INFO: started', null],
+])('after %s, the parser and the viewer take %s for the exception %s', async (code, last, type) => {
+  const text = `${FRAMES(code)}${last}\nplain output\n`
+  expect(diagnose(text).causes[0].root.type).toBe(type)
+  if (type === null) return
+  const { service, search, ref } = logOf(text)
+  expect(await service.findError(ref, 0, 1)).toBe(4)
+  expect((await search(last, { level: 'error', matchCase: true })).lines.at(-1)).toMatchObject({ line: 4 })
+  await expect.poll(() => service.fileTree('run', null, { text: '', errorsOnly: true })).toMatchObject([{ errors: 1 }])
+})
+
+test('a word of other output among the frames is no exception', () => {
+  const text = `${FRAMES('load()')}Ready\n  File "/app/load.py", line 9, in load\n    row['x']\nReady\nKeyError: 'x'\n`
+  expect(diagnose(text).causes).toMatchObject([{ root: { type: 'KeyError', userFrame: { line: 9 } } }])
 })

@@ -57,6 +57,34 @@ test.describe('in a browser', () => {
     }
   })
 
+  for (const way of ['opened', 'pasted']) {
+    test(`a run that was opened by its path is back once the new address is ${way}`, async ({ openWindow }) => {
+      const page = await openWindow()
+      const [paths, env] = [[recording('2.54.0-attribute-typo')], { ...process.env, ...isolatedEnvironment() }]
+      let server = await serve(paths, env)
+      try {
+        await page.goto(server.url)
+        await expect(parts(page).diagnosis).toContainText('learning_rte')
+        await page.keyboard.press('o')
+        await parts(page).dialog.getByRole('combobox').fill(recording('2.54.0-mixed-sweep'))
+        await page.keyboard.press('Enter')
+        await parts(page).row(/00006/).click()
+        await server.stop()
+        server = await serve(paths, env, new URL(server.url).port)
+        await expect(banner(page)).toContainText('has a new address')
+        if (way === 'opened') await page.goto(server.url)
+        else {
+          await page.getByLabel('New address').fill(server.url)
+          await page.keyboard.press('Enter')
+        }
+        await expect(banner(page)).toHaveCount(0)
+        await expect(parts(page).selectedRow).toContainText('00006')
+      } finally {
+        await server.stop()
+      }
+    })
+  }
+
   test('a tunnel that stalls without closing is shown, until it answers again', async ({ openWindow }) => {
     let isStalled = false
     const prepare = (page: Page) =>

@@ -31,6 +31,21 @@ test('F8 and the Errors filter find an exception of any name, and keep a crash s
   await expect(page.getByText('No error before this line.')).toHaveCount(1)
 })
 
+test('"With errors" keeps the files with an exception of any name, and no others', async ({ openWindow }) => {
+  const { folder, path } = runWithLog(10)
+  const texts = { bare: traceback('Timeout'), capitals: traceback('OOM: 3 GB short'), calm: 'Timeout\nOOM: none\n' }
+  for (const [name, text] of Object.entries(texts)) writeFileSync(path.replace('large', `own-${name}`), text)
+  const page = await openWindow([folder])
+  await openFile(page, 'own-calm.log')
+  await page.getByRole('textbox', { name: 'Filter files' }).fill('own-')
+  await page.getByRole('checkbox', { name: 'With errors' }).check()
+  await expect(page.getByRole('tree', { name: 'Files' }).getByRole('treeitem')).toHaveText([
+    /2 files.*2 errors/,
+    /own-bare\.log.*1 error/,
+    /own-capitals\.log.*1 error/,
+  ])
+})
+
 test('Ctrl+F and Ctrl+G work on what a merged log shows, and leave the search of the run alone', async ({
   openWindow,
 }) => {

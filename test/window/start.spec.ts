@@ -107,6 +107,7 @@ test('a checkout stands for a folder of another machine, and a changed line is f
   await expectAccessible(page)
   for (const key of ['ArrowDown', 'Enter', 'Enter']) await page.keyboard.press(key)
   await expect(tree).toContainText(/differs from the one that ran: loss = model\(batch\).*model\(other\)/)
+  await expect(tree.getByRole('button', { name: 'Open in editor' })).toBeFocused()
   await expectAccessible(page)
 
   await page.keyboard.press('ControlOrMeta+,')
@@ -131,6 +132,7 @@ test('a stray paste and an opened file can be closed', async ({ openWindow }) =>
   await expectAccessible(page)
   await rows.filter({ hasText: 'Pasted log' }).getByRole('button', { name: 'Close this run' }).click()
   await expect(rows).toHaveText([/error\.txt/])
+  await expect(page.getByRole('button', { name: `Always look in ${file}` })).toHaveCount(0)
   await page.getByRole('button', { name: `Close ${file}` }).click()
   await expect(page.getByText('No Ray runs found')).toBeVisible()
 })

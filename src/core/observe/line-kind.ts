@@ -2,7 +2,7 @@ import type { LogLevel } from '../model/logs'
 import { signalRuleOf } from '../rules/signals'
 import { marginOf } from '../text/margins'
 import { isCrashHeadline } from '../traceback/crash-reader'
-import { readExceptionLine } from '../traceback/exception-line'
+import { raisedBy, readClosingLine, readExceptionLine } from '../traceback/exception-line'
 
 const RANKS: Record<LogLevel, number> = { debug: 0, info: 1, warning: 2, error: 3 }
 const HEAD = 400
@@ -55,6 +55,8 @@ export interface LineReading {
   level: LogLevel | null
   /** Among the frames of a traceback: how far those are indented. */
   frameIndent: number | null
+  /** The class that the last of those frames raises. */
+  raised?: string
 }
 
 export const NO_LINE: LineReading = { kind: null, level: null, frameIndent: null }
@@ -72,17 +74,21 @@ export function readLine(line: string, before: LineReading): LineReading {
   const rest = text.slice(indent)
   const { frameIndent } = before
   const isUnderFrame = frameIndent !== null && indent >= frameIndent && indent > 0
-  const kind = frameIndent !== null && !isUnderFrame && isException(rest) ? 'error' : kindOf(line)
+  const kind =
+    frameIndent !== null && !isUnderFrame && isException(rest.trimEnd(), before.raised) ? 'error' : kindOf(line)
   return {
     kind,
     level: kind === 'trace' ? 'error' : (kind ?? (/^\s/.test(text) ? before.level : null)),
     frameIndent: FRAME.test(rest) ? indent : isUnderFrame ? frameIndent : null,
+    raised: isUnderFrame && !FRAME.test(rest) ? (raisedBy(rest) ?? before.raised) : undefined,
   }
 }
 
-function isException(text: string): boolean {
-  const read = readExceptionLine(text.trimEnd())
-  return read !== null && (read.certainty !== 'possible' || read.message !== '')
+function isException(text: string, raised: string | undefined): boolean {
+  const read = readExceptionLine(text)
+  return (
+    (read !== null && (read.certainty !== 'possible' || read.message !== '')) || readClosingLine(text, raised) !== null
+  )
 }
 
 /** Plain output counts as information. */

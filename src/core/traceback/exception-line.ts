@@ -65,3 +65,23 @@ export function className(type: string | null): string {
   const name = type?.split('(', 1)[0] ?? ''
   return name.slice(name.lastIndexOf('.') + 1)
 }
+
+/** What other programs print in the shape of an exception. */
+const OTHER_WORD =
+  /^(?:TRACE|DEBUG|INFO|NOTE|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL|OK|Done|Killed|Terminated|Aborted|Finished|Exiting|Output|Traceback|None|True|False)$/
+const RAISED = /^raise (?:\w+\.)*(\w+)/
+
+/** The name of the class that a line of source raises. */
+export function raisedBy(code: string | undefined): string | undefined {
+  return RAISED.exec(code ?? '')?.[1]
+}
+
+/**
+ * The line right after a traceback's frames, where Python prints the exception: its place says what a name such as
+ * `Timeout` or `OOM` does not. A name in lower case counts only if the last frame is seen to raise it.
+ */
+export function readClosingLine(text: string, raised: string | undefined): ExceptionLine | null {
+  const [, type = '', name = '', message = ''] = LINE.exec(text) ?? []
+  const isClass = name === raised || (/^_?[\p{Lu}\p{Lo}]./u.test(name) && !OTHER_WORD.test(name) && !type.endsWith(')'))
+  return isClass ? { type, message, certainty: 'possible' } : null
+}

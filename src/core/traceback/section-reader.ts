@@ -1,6 +1,6 @@
 import { TEXT_LIMITS } from '../limits'
 import type { CodeLocation, Frame } from '../model/finding'
-import { className, type ExceptionLine, readExceptionLine } from './exception-line'
+import { className, type ExceptionLine, raisedBy, readClosingLine, readExceptionLine } from './exception-line'
 import { isFrameFiller, readClosingFrame, readFrame, readMarkedLine, readRepeats } from './frame-line'
 import { isOtherOutput, type Raiser, readHeader, readLink, readMember, withoutBackticks } from './markers'
 import { announcesTraceback, endsAtBlankLine, endsBefore, quotesVerbatim, runsIntoTraceback } from './messages'
@@ -19,6 +19,8 @@ export class SectionReader {
   private inGroup = false
   private verbatim = false
   private markedFrame: Frame | null = null
+  /** The line after the last frame, which is the exception unless a frame or a surer one follows. */
+  private closing: { section: Section; number: number; exception: ExceptionLine } | null = null
   private frameIndent = 0
   private messageIndent = 0
   private strays = 0
@@ -48,6 +50,7 @@ export class SectionReader {
   }
 
   finish(): void {
+    this.settle()
     if (this.sections.length > 0) this.onChain(this.sections)
     this.sections = []
     this.state = 'idle'
@@ -57,6 +60,16 @@ export class SectionReader {
 
   private get current(): Section | undefined {
     return this.sections.at(-1)
+  }
+
+  private settle(): void {
+    if (!this.closing) return
+    const { section, number, exception } = this.closing
+    this.closing = null
+    if (section.message !== null) return
+    section.type = exception.type
+    section.message = [exception.message]
+    section.messageLine = section.endLine = number
   }
 
   private structure(number: number, line: string, text: string, midLine: boolean): boolean {
@@ -107,6 +120,7 @@ export class SectionReader {
     // Visual Studio Code's debugger names the exception first, and then lists its frames innermost first.
     if (current?.innermostFirst && this.state === 'message') this.state = 'frames'
     const section = this.state === 'frames' && current ? current : this.open(number, false)
+    this.closing = null
     if (section !== current) section.lacksHeader = true
     if (section.frames.length >= TEXT_LIMITS.frames)
       section.frames.splice(TEXT_LIMITS.frames / 2, TEXT_LIMITS.frames / 4)
@@ -117,6 +131,7 @@ export class SectionReader {
   }
 
   private open(number: number, midLine: boolean, mustNest = false): Section {
+    this.settle()
     const carrier = this.state === 'message' ? this.current : undefined
     const nested = carrier && (announcesTraceback(carrier) || (midLine ? runsIntoTraceback(carrier) : mustNest))
     const relation = this.next ?? { kind: nested ? 'nested' : 'first' }
@@ -152,7 +167,13 @@ export class SectionReader {
       this.raise(section, number, { type: caught, message: '', certainty: 'sure' })
       section.innermostFirst = true
     } else if (current && this.state === 'frames') {
-      if (!exception || !this.endsFrames(current, exception, line)) return this.source(current, number, text)
+      if (!exception || !this.endsFrames(current, exception, line)) {
+        const closing = this.closes(current, line) && readClosingLine(text, raisedBy(current.frames.at(-1)?.code))
+        if (!closing) return this.source(current, number, text)
+        this.closing = { section: current, number, exception: closing }
+        this.strays++
+        return
+      }
       this.raise(current, number, exception)
       this.messageIndent = line.search(/\S/)
       // Python prints no colon after the class of an exception that has no message.
@@ -177,6 +198,12 @@ export class SectionReader {
     if (indent < this.frameIndent && this.strays <= 1) return certainty === 'likely' || message !== ''
     if (!last) return this.strays === 0 && certainty === 'likely'
     return certainty === 'likely' && (message !== '' || last.code !== undefined)
+  }
+
+  /** Whether a line stands where Python prints the exception. A stack with no header has none. */
+  private closes({ frames, lacksHeader }: Section, line: string): boolean {
+    const isOutdented = line.search(/\S/) < this.frameIndent
+    return frames.length > 0 && !lacksHeader && isOutdented && this.strays === 0 && this.blanks === 0
   }
 
   private standsAlone({ type, certainty, message }: ExceptionLine): boolean {

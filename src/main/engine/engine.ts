@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import type { Library, NewCause, OpenRequest, OpenResult, RunDiagnosis, Settings } from '../../core/protocol'
 import type { Rule } from '../../core/rules/rule'
 import { consolesWithoutSession } from '../capture/kept-consoles'
@@ -93,6 +93,7 @@ export class Engine extends EventEmitter<EngineEvents> {
     const openings = this.workspace.openings()
     const opened = [...new Set(openings.flatMap(({ paths }) => paths))].map((path) => ({
       path,
+      isFile: existsSync(path) && statSync(path, { throwIfNoEntry: false })?.isFile(),
       origin: 'opened' as const,
     }))
     const problems = [...this.team.problems, ...runs.flatMap(({ problem }) => problem ?? [])]

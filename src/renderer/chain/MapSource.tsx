@@ -11,7 +11,7 @@ import { baseName } from '../ui/format'
 import { Notice } from '../ui/states'
 
 /** Asks for the checkout that holds a file of another machine. */
-export function MapSource({ file }: { file: string }): ReactNode {
+export function MapSource({ file, onSubmit }: { file: string; onSubmit: () => void }): ReactNode {
   const [typed, setTyped] = useState('')
   const [problem, setProblem] = useState<string | null>(null)
 
@@ -22,6 +22,7 @@ export function MapSource({ file }: { file: string }): ReactNode {
 
   function submit(event: FormEvent): void {
     event.preventDefault()
+    onSubmit()
     engine.mapSource(file, cleanPath(typed)).catch((error: unknown) => setProblem(errorMessage(error)))
   }
 

@@ -1,5 +1,5 @@
 import { Eye, SquareArrowOutUpRight } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import type { SourceContext } from '../../core/protocol'
 import { host } from '../host/host'
 import { changeSettings, including } from '../settings/change-settings'
@@ -8,11 +8,18 @@ import { MapSource } from './MapSource'
 
 /** Opens a source file in the editor, or asks first where it is or whether to read its folder. */
 export function SourceAction({ source }: { source: SourceContext }): ReactNode {
+  // The button that was pressed gives way to another, which takes over the focus.
+  const [wasPressed, setPressed] = useState(false)
   if (source.state === 'unavailable') return null
-  if (source.state === 'elsewhere') return <MapSource file={source.file} />
+  if (source.state === 'elsewhere') return <MapSource file={source.file} onSubmit={() => setPressed(true)} />
   if (source.state === 'shown') {
     return (
-      <Button size="small" icon={SquareArrowOutUpRight} onClick={() => host.openLink(source.editorUrl)}>
+      <Button
+        autoFocus={wasPressed}
+        size="small"
+        icon={SquareArrowOutUpRight}
+        onClick={() => host.openLink(source.editorUrl)}
+      >
         Open in editor
       </Button>
     )

@@ -3,8 +3,11 @@ import { flattenConfig, varyingParameters, type ParameterValue, type Trial } fro
 const TRIALS_SAMPLED = 50
 const KEYS_SHOWN = 6
 
+/** A float that is rounded keeps its last zeros, so that 0.01004 does not read as 0.01. */
 export function valueText(value: ParameterValue): string {
-  return String(typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(3)) : value)
+  if (typeof value === 'string' || Number.isInteger(value)) return String(value)
+  const rounded = Math.abs(value) < 99.9 ? value.toPrecision(3) : value.toFixed(1)
+  return Number(rounded) === value ? String(value) : rounded
 }
 
 /** A trial's config by dotted key, with short values. */

@@ -18,23 +18,29 @@ export interface Term {
 
 const COMPARISON = /^([^<>=!]+)(<=|>=|!=|==?|<|>)(.*)$/
 const SPACED_OPERATOR = /\s*([<>=!]=|[<>=])\s*/g
+/** Quotes and the brackets of a list keep their spaces, also before they are closed. */
+const WORD = /(?:[^\s<>=!"']+(?:[<>=!]=|[<>=]))?(?:"[^"]*"?|'[^']*'?)(?=\s|$)|\S+?=[[(].*?(?:[\])](?=\s|$)|$)|\S+/g
+const QUOTED = /^(["'])(.*?)\1?$/
+const JSON_WORDS = new Map(Object.entries({ '(': '[', ')': ']', none: 'null' }))
 const CODE_LINE = /^(.+\.py|in\[\d+\]):(\d+)$/
 
 const never = (): boolean => false
 const searchTexts = new WeakMap<Trial, string>()
 
 export function termsOf(text: string, trials: Trial[]): Term[] {
-  const words = text.toLowerCase().replace(SPACED_OPERATOR, '$1').split(/\s+/).filter(Boolean)
-  return words.map((word) => comparison(word, trials) ?? codeLine(word) ?? plainWord(word))
+  const words = text.toLowerCase().replace(SPACED_OPERATOR, '$1').trim().match(WORD) ?? []
+  return words.map((word) => comparison(word, trials) ?? codeLine(word) ?? plainWord(word.replace(QUOTED, '$2')))
 }
 
 /** Such as `lr>=0.01`. Where no trial has that key, it is text, as in a message. */
 function comparison(word: string, trials: Trial[]): Term | null {
   const [, key, operator = '', typed = ''] = COMPARISON.exec(word) ?? []
   if (key === undefined || !trials.some((trial) => valuesOf(trial, key).length > 0)) return null
-  const wanted = typed.replace(/^(["'])(.*)\1$/, '$2')
-  const meets = (value: ParameterValue): boolean => wanted === '' || compare(value, operator, wanted)
-  return { isMetByCause: never, isMetByTrial: (trial) => valuesOf(trial, key).some(meets) }
+  return {
+    isMetByCause: never,
+    isMetByTrial: (trial) => valuesOf(trial, key).some((value) => compare(value, operator, typed)),
+    isMetByUnit: (unit) => isMetByUnit(unit, word),
+  }
 }
 
 /** A nested key may be named by its last parts. */
@@ -44,10 +50,13 @@ function valuesOf({ config, attempts }: Trial, key: string): ParameterValue[] {
   return key === 'pid' || key === 'node' ? attempts.flatMap((attempt) => attempt[key] ?? []) : []
 }
 
-function compare(value: ParameterValue, operator: string, wanted: string): boolean {
-  const [have, want] = [typeof value === 'number' ? value : NaN, Number(wanted)]
+function compare(value: ParameterValue, operator: string, typed: string): boolean {
+  if (typed === '') return true
+  const wanted = typed.replace(QUOTED, '$2')
+  const [have, want] = [typeof value === 'number' ? value : NaN, wanted === '' ? NaN : Number(wanted)]
   // The list shows a float rounded, and either form finds it.
-  const isEqual = have === want || valueText(value).toLowerCase().replace(/\s/g, '') === wanted
+  const shown = searchable([valueText(value)])
+  const isEqual = have === want || shown === wanted || (shown.startsWith('[') && listKey(shown) === listKey(wanted))
   const results: Record<string, boolean> = {
     '<': have < want,
     '<=': have <= want,
@@ -56,6 +65,15 @@ function compare(value: ParameterValue, operator: string, wanted: string): boole
     '!=': !isEqual,
   }
   return results[operator] ?? isEqual
+}
+
+/** The same for a list as JSON writes it and as Python does. */
+function listKey(text: string): string {
+  const items = (text.match(/[[\]()]|[^[\](),]+/g) ?? []).map((item) => item.trim().replace(QUOTED, '$2'))
+  return items
+    .filter(Boolean)
+    .map((item) => (Number.isNaN(Number(item)) ? (JSON_WORDS.get(item) ?? item) : Number(item)))
+    .join()
 }
 
 /** Such as `loader.py:4`: any frame of the cause's chain. */
@@ -81,7 +99,7 @@ function isMetByUnit({ kind, name, rank, pid, node, parts }: Unit, word: string)
   const [, key, operator = '', wanted = ''] = COMPARISON.exec(word) ?? []
   if (key === 'rank' || key === 'pid' || key === 'node') {
     const value = { rank, pid, node }[key]
-    return value !== null && (wanted === '' || compare(value, operator, wanted))
+    return value !== null && compare(value, operator, wanted)
   }
   return searchable([kind, rank, name, pid, node, ...parts.map(({ summary }) => summary)]).includes(word)
 }

@@ -1,4 +1,4 @@
-import { Folder, FolderX, Pin, X } from 'lucide-react'
+import { FileText, Folder, FolderX, Pin, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Library } from '../../core/protocol'
 import { AddPath } from '../settings/AddPath'
@@ -16,9 +16,9 @@ export function Places({ places, openings }: Pick<Library, 'places' | 'openings'
       <h2 id="places">Where Raycause looks</h2>
       {shown.length > 0 && (
         <ul className={styles.card}>
-          {shown.map(({ path, exists, origin }) => (
+          {shown.map(({ path, exists, isFile, origin }) => (
             <li key={path} className={styles.place}>
-              {exists ? <Folder aria-hidden /> : <FolderX aria-hidden />}
+              {isFile ? <FileText aria-hidden /> : exists ? <Folder aria-hidden /> : <FolderX aria-hidden />}
               <code className="truncate" title={path}>
                 {path}
               </code>
@@ -34,7 +34,7 @@ export function Places({ places, openings }: Pick<Library, 'places' | 'openings'
                   onClick={() => changeSettings((settings) => ({ places: without(settings.places, path) }))}
                 />
               )}
-              {origin === 'opened' && (
+              {origin === 'opened' && exists && !isFile && (
                 <IconButton
                   icon={Pin}
                   size="small"

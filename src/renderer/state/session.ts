@@ -3,8 +3,7 @@ import { engine, errorMessage, onEngineEvent, useConnection } from '../engine/cl
 import { toast } from '../ui/toast'
 import { go, goToRun, type Move } from './actions'
 import { followAddress } from './address'
-import { keepPlaceWhileDisconnected, takeKeptPlace } from './kept-place'
-import { START_PAGE } from './place'
+import { keepPlaceWhileDisconnected, takeKeptPlace, type KeptPlace } from './kept-place'
 import { useStore } from './store'
 import { openRun, receiveUpdate, switchRun, watch } from './watch'
 
@@ -13,7 +12,9 @@ let seenLaunch: string | null = null
 /** An address that names a place, as after a reload, counts for more than the paths that Raycause was started on. */
 let staysAtAddress = false
 /** Where the user was when an earlier server stopped. */
-let kept = START_PAGE
+let kept: KeptPlace | null = null
+/** The page's own address names a place, and only the way to its run is wanted of the kept one. */
+let hasOwnAddress = false
 
 function showOpened({ runIds: [newest], problems }: OpenResult, move?: Move): void {
   if (newest) goToRun(newest, move)
@@ -30,15 +31,33 @@ function announceNewRun(before: Library, now: Library): void {
   else toast(`${started.name} has started.`, 'neutral', { label: 'Open', run: () => openRun(started.id) })
 }
 
-/** Only if the new server shows that run unasked, and the user has not gone anywhere meanwhile. */
-function returnToKeptPlace({ runs, launched, progress }: Library): void {
-  const runIds = launched?.runIds ?? runs.map(({ run }) => run.id)
-  const isOffered = runIds.some((id) => id === kept.runId)
-  if (isOffered && useStore.getState().steps === 0) {
-    go(kept, 'replace')
-    staysAtAddress = progress !== null
+/** Opens what the user had opened by its path. A path that is refused now says why. */
+async function reopen({ openings, place }: KeptPlace): Promise<boolean> {
+  const results = await Promise.all(openings.map((paths) => engine.open({ kind: 'paths', paths })))
+  const isBack = results.some(({ runIds }) => runIds.some((id) => id === place.runId))
+  if (!isBack) useStore.setState({ problems: results.flatMap(({ problems }) => problems) })
+  return isBack
+}
+
+/** Unless the new server was started on other runs, or the user has gone anywhere meanwhile. */
+async function returnToKeptPlace({ runs, launched, progress }: Library): Promise<void> {
+  const former = kept
+  if (!former) return
+  const { place, launchedRunIds } = former
+  const isListed = runs.some(({ run }) => run.id === place.runId)
+  const isOffered = launched ? launched.runIds.some((id) => id === place.runId) : isListed
+  if (progress && !isOffered) return
+  kept = null
+  if (hasOwnAddress) {
+    if (!isListed && useStore.getState().place.runId === place.runId && (await reopen(former))) await watch()
+    return
   }
-  if (isOffered || !progress) kept = START_PAGE
+  const wasTyped = !launchedRunIds.some((id) => id === place.runId)
+  const isStartedAlike = launched?.runIds.some((id) => launchedRunIds.includes(id)) ?? true
+  const isThere = isOffered || (wasTyped && isStartedAlike && (isListed || (await reopen(former))))
+  if (!isThere || useStore.getState().steps > 0) return
+  go(place, 'replace')
+  staysAtAddress = progress !== null
 }
 
 function receiveLibrary(library: Library): void {
@@ -56,7 +75,8 @@ function receiveLibrary(library: Library): void {
     if (library.runs.some(({ run }) => run.id === place.runId)) void watch()
     else followSuccessor(before, library)
   } else if (before && !followSuccessor(before, library)) announceNewRun(before, library)
-  returnToKeptPlace(library)
+  // A connection that drops meanwhile is shown as that.
+  returnToKeptPlace(library).catch(() => {})
 }
 
 /** A bare Ray session, or a lone console, gives way to an experiment with another id once Tune starts. */
@@ -77,7 +97,8 @@ async function catchUp(): Promise<void> {
 
 export function startSession(): void {
   staysAtAddress = location.hash !== ''
-  if (!staysAtAddress) kept = takeKeptPlace()
+  kept = takeKeptPlace()
+  hasOwnAddress = staysAtAddress
   keepPlaceWhileDisconnected()
   followAddress()
   useStore.subscribe(({ place }, before) => place.runId !== before.place.runId && switchRun())

@@ -114,7 +114,7 @@ function ripgrepOptions(query: SearchQuery): { options: string[]; perFile?: numb
   // The marks around a match may stand between any two characters of a hint.
   const hint = SEVERE_HINT.replace(HINT_CHARACTER, `(?:$1[${OPEN}${CLOSE}]*)$2`)
   // An exception's line may hold no hint, but it begins with the name of a class.
-  const exception = String.raw`(?:[(\[].*?[)\]]:? ?)?[\w.${OPEN}${CLOSE}]*[a-z][\w.${OPEN}${CLOSE}]*(?::|$)`
+  const exception = String.raw`(?:[(\[].*?[)\]]:? ?)?[\w.${OPEN}${CLOSE}]+(?::|$)`
   return { options, sieve: [...context, '--regexp', String.raw`\x00\d+:(?:\s|${exception}|.*(?:${hint}))`] }
 }
 
