@@ -131,6 +131,8 @@ export interface EngineApi extends LogApi {
   /** Returns the run now and sends `runChanged` from then on. A window watches one run; null ends that. */
   watchRun(runId: string | null): Promise<RunDiagnosis | null>
   attemptFinding(runId: string, trialId: string, attempt: number): Promise<Finding | null>
+  /** A cause's finding, with the chain of one unit that it touched. Null if that unit has no text of its own. */
+  unitFinding(runId: string, unitId: string, fingerprint: string): Promise<Finding | null>
   trialMetrics(runId: string, trialId: string): Promise<TrialMetrics>
   /** Takes a live run's stacks. Gives the fingerprint of what they show, or null if that was cancelled. */
   takeStacks(runId: string): Promise<string | null>

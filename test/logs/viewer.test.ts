@@ -114,14 +114,16 @@ test.each([
 
 test('a log is followed through growth, rotation, truncation and removal', async () => {
   const { path, service, ref, read, texts } = logOf('one\nValue')
-  const { generation } = await read()
+  const first = await read()
   expect(await service.findError(ref, 0, 1)).toBeNull()
   appendFileSync(path, 'Error: two\n')
   expect(await service.findError(ref, 0, 1)).toBe(2)
   renameSync(path, `${path}.1`)
   writeFileSync(path, 'three\n')
   expect(await texts()).toEqual(['one', 'ValueError: two', 'three'])
-  expect(await read({ at: { file: path, line: 1 } })).toMatchObject({ anchor: 3, generation })
+  const { anchor, generation } = await read({ at: { file: path, line: 1 } })
+  expect(anchor).toBe(3)
+  expect(generation, 'the first lines name another file now').not.toBe(first.generation)
   expect((await read({ at: { file: `${path}.1`, line: 2 } })).anchor).toBe(2)
   writeFileSync(path, 'longer than before\n')
   expect((await read()).generation).not.toBe(generation)

@@ -89,3 +89,51 @@ test('RAY_ADDRESS is offered, and contacted only when the user connects', async 
     server.close()
   }
 })
+
+test('a rank that followed shows its own chain, and keys, the palette and search know ranks', async ({
+  openWindow,
+}) => {
+  const page = await openWindow([program('verl-group')])
+  const { selectedItem, selectedRow, item, text, dialog } = parts(page)
+  await expect(selectedItem).toContainText('size of tensor')
+  for (const rank of ['Rank 2', 'Rank 0', 'Rank 1']) {
+    await page.keyboard.press('Shift+J')
+    await expect(selectedRow).toContainText(rank)
+  }
+  await expect(selectedItem).toContainText(/Timed out waiting/)
+  await expect(selectedItem).toContainText('22579')
+  await expect(item(/Root cause/)).toHaveAttribute('aria-expanded', 'false')
+  await expect(text).toContainText('dist.all_reduce')
+  await expectAccessible(page)
+
+  await page.keyboard.press('ControlOrMeta+k')
+  await page.keyboard.insertText('rank 0')
+  await expect(dialog.getByRole('option').first()).toContainText('Rank 0 · followed')
+  await page.keyboard.press('Enter')
+  await expect(selectedItem).toContainText('22504')
+
+  await tab(page, 'Search').click()
+  await page.getByRole('textbox', { name: 'Search the logs' }).fill('is connected to')
+  const groups = page.getByRole('tree', { name: 'Matches' }).getByRole('treeitem', { level: 1 })
+  await expect(groups).toHaveCount(4)
+  await page.getByRole('combobox', { name: 'Whose files' }).selectOption({ label: 'Rank 0' })
+  await expect(groups).toHaveText([/^Rank 0/])
+
+  await tab(page, 'Logs').click()
+  await page.getByRole('radio', { name: 'All files' }).click()
+  await page.getByRole('textbox', { name: 'Filter files' }).fill('rank 2')
+  await expect(page.getByRole('tree', { name: 'Files' }).getByRole('treeitem', { level: 2 })).toHaveText(
+    Array.from({ length: 3 }, () => /^rank 2 · .*22578/),
+  )
+})
+
+test('errors that carry no times stand on the timeline by what led to what', async ({ openWindow }) => {
+  const page = await openWindow([program('verl-group')])
+  await tab(page, 'Timeline').click()
+  const rows = page.getByRole('listbox', { name: /^Last events/ }).getByRole('option')
+  await expect(rows).toHaveText([/^Rank 2/, /^Rank 0waited 15 s/, /^Rank 1waited 15 s/, /^TaskRunner/])
+  const [began, peer, otherPeer, caller] = await rows
+    .locator('i')
+    .evaluateAll((marks) => marks.map((mark) => mark.getBoundingClientRect().x))
+  expect([began < peer, peer === otherPeer, peer < caller]).toEqual([true, true, true])
+})

@@ -29,6 +29,8 @@ export interface Diagnosed {
   diagnosis: RunDiagnosis
   /** The finding of one attempt, with its own files and pids. A cause shows only one of its trials'. */
   attemptFinding(trialId: string, attempt: number): Finding | null
+  /** A cause's finding with the chain of one of its units: that unit's own error, after the root if it followed. */
+  unitFinding(unitId: string, fingerprint: string): Finding | null
 }
 
 /** A trial that has not changed since `before` stays the same object. */
@@ -178,6 +180,17 @@ export function explainRun(
         ownOriginOf(link.failure, follows) === origin &&
         (link.failure === failure || !incident.attempts.includes(link.failure))
       return explain({ ...incident, origin, consequences: incident.consequences.filter(isOwn) }, trialId)
+    },
+    unitFinding(unitId, fingerprint) {
+      const [incident, finding] = [...findings].find(([, each]) => each.fingerprint === fingerprint) ?? []
+      const reach = incident && reaches.get(incident)
+      const failure = reach?.touched.find(({ unit }) => unit.id === unitId)?.failure
+      if (!incident || !finding || !failure) return null
+      if (failure === incident.origin) return finding
+      const link = follows.get(failure)
+      const story = { ...incident, origin: ownOriginOf(failure, follows), shown: link ? [link] : [] }
+      const { chain, excerpts } = explain(story, undefined)
+      return { ...finding, chain, excerpts }
     },
   }
 }

@@ -33,11 +33,15 @@ export interface ExplainContext extends ReadingContext {
 }
 
 /** The part of an incident that one chain shows. */
-export type Story = Pick<Incident, 'origin' | 'consequences' | 'isOnFile' | 'doubt' | 'stalled'> & { extent?: Extent }
+export type Story = Pick<Incident, 'origin' | 'consequences' | 'isOnFile' | 'doubt' | 'stalled'> & {
+  extent?: Extent
+  /** The consequences to show, in place of one of each kind. */
+  shown?: Consequence[]
+}
 
 export function explainIncident(story: Story, context: ExplainContext): Finding {
   const links = story.consequences.filter(({ kind }) => kind !== 'came-after' || !story.isOnFile)
-  const shown = shownOf(story, links).map((link) => ({ ...link, failure: exactly(link.failure) }))
+  const shown = (story.shown ?? shownOf(story, links)).map((link) => ({ ...link, failure: exactly(link.failure) }))
   const origin = rootOf({ ...story, origin: exactly(story.origin), consequences: shown })
   const copies = new Map<ChainNode, ChainNode>()
   const chain = [origin, ...shown.map(({ failure }) => failure)].flatMap((each) => copied(each.chain, copies, context))

@@ -3,7 +3,7 @@ import type { Workers } from '../correlate/workers'
 import { toTime, type WallTime } from '../model/clock'
 import type { RunFacts } from '../model/facts'
 import { groupBy } from '../model/group-by'
-import { type Incident, membersOf } from '../model/incident'
+import { type Incident, type LinkKind, membersOf } from '../model/incident'
 import type { Failure, ProcessName } from '../model/observation'
 import type { Origin, Unit, UnitPart } from '../model/run'
 import { deploymentNamed, isRaysOwnActor } from '../model/unit-names'
@@ -11,10 +11,20 @@ import { exactly } from '../observe/failure'
 import { citeRoot } from './citations'
 import { areApart, onlyNodeOf, unitOfProcess } from './origin'
 
+/** These join two reports of one failure, which has then spread no further. */
+const SAME_FAILURE: LinkKind[] = ['printed-again', 'same-process', 'recorded']
+/** The distance of a process that printed another's error, and is not named in it. */
+const PRINTS = Number.MAX_SAFE_INTEGER
+const WAITED = /Timed out waiting (\d{1,15})ms|ran for (\d{1,15}) milliseconds before timing out/
+
 export interface Touched {
   unit: Unit
   part: UnitPart['part']
+  /** The one that is most its own: one that it raised, before one that it passed on or only printed. */
   failure: Failure | undefined
+  /** How many calls lie between it and the process that raised that. */
+  distance: number
+  step: number
   time: WallTime | null
 }
 
@@ -55,28 +65,44 @@ export class Units {
 
   touchedBy(incident: Incident, origin: Origin[]): Touched[] {
     const touched = new Map<Unit, Touched>()
-    const add = (unit: Unit | null, part: Touched['part'], failure?: Failure): void => {
-      const known = unit && touched.get(unit)
+    for (const unit of origin.flatMap((each) => this.ofOrigin(each) ?? []))
+      touched.set(unit, { unit, part: 'began', failure: undefined, distance: Infinity, step: 0, time: null })
+    const stepOf = stepsIn(incident)
+    const add = (unit: Unit | null, failure: Failure, distance: number): void => {
       if (!unit) return
+      const known = touched.get(unit)
       // A traceback carries no time, but Ray's report of the worker's end does.
-      const time = known?.time ?? failure?.time ?? null
-      touched.set(unit, { unit, part: known?.part ?? part, failure: known?.failure ?? failure, time })
+      const time = known?.time ?? failure.time
+      if (known && known.distance <= distance) return void (known.time = time)
+      const part = known?.part ?? 'followed'
+      const step = part === 'began' ? 0 : Math.max(1, stepOf(failure) + (distance === PRINTS ? 1 : distance))
+      touched.set(unit, { unit, part, failure, distance, step, time: failure.time ?? time })
     }
-    for (const each of origin) add(this.ofOrigin(each), 'began')
     for (const failure of membersOf(incident)) {
       const { root, named, process } = failure
       if (root.pid === null && root.rank !== undefined)
-        add(this.ofOrigin({ kind: 'rank', name: null, rank: root.rank, pid: null, node: null }), 'followed', failure)
-      for (const each of process ? [...named, process] : named) add(this.ofProcess(each, failure), 'followed', failure)
+        add(this.ofOrigin({ kind: 'rank', name: null, rank: root.rank, pid: null, node: null }), failure, 0)
+      for (const [at, each] of named.entries()) add(this.ofProcess(each, failure), failure, named.length - 1 - at)
+      if (process) add(this.ofProcess(process, failure), failure, named.length > 0 ? PRINTS : 0)
     }
     return [...touched.values()]
   }
 
   addParts(touched: Touched[], fingerprint: string): void {
-    for (const { unit, part, failure, time: wallTime } of touched) {
-      const evidence = failure ? citeRoot(exactly(failure)) : null
+    for (const { unit, part, step, failure, time: wallTime } of touched) {
+      const own = failure && exactly(failure)
+      const evidence = own ? citeRoot(own) : null
       const time = toTime(wallTime, this.facts.zoneOffset)
-      unit.parts.push({ fingerprint, part, time, summary: evidence?.text ?? '', evidence })
+      const waited = own?.root.pid === unit.pid || own?.root.pid === null ? waitedIn(own.root.message) : undefined
+      unit.parts.push({
+        fingerprint,
+        part,
+        step,
+        ...(waited && { waited }),
+        time,
+        summary: evidence?.text ?? '',
+        evidence,
+      })
     }
   }
 
@@ -119,6 +145,25 @@ export class Units {
     if (unit.rank !== null) this.byRank.set(unit.rank, unit)
     return unit
   }
+}
+
+/** For each failure, how many other failures lie between it and where the incident began. */
+function stepsIn({ consequences }: Incident): (failure: Failure) => number {
+  const links = new Map(consequences.map((link) => [link.failure, link]))
+  const steps = new Map<Failure, number>()
+  return (failure) => {
+    const way = []
+    let at = failure
+    for (let link; !steps.has(at) && (link = links.get(at)); at = link.follows) way.push(link)
+    let step = steps.get(at) ?? 0
+    for (const link of way.reverse()) steps.set(link.failure, (step += Number(!SAME_FAILURE.includes(link.kind))))
+    return step
+  }
+}
+
+function waitedIn(message: string): number | undefined {
+  const [, gloo, nccl] = WAITED.exec(message.slice(0, 4000)) ?? []
+  return Number(gloo ?? nccl) || undefined
 }
 
 function inOrder(a: Unit, b: Unit): number {

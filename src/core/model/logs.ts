@@ -133,7 +133,7 @@ export interface TrialLog {
 
 export interface SearchQuery extends TextQuery {
   context: number
-  /** Null or empty: any. */
+  /** A trial or another unit. Null, or an empty list of kinds: any. */
   trialId: string | null
   kinds: RunFile['kind'][]
   level: LogLevel | null
@@ -151,6 +151,7 @@ export interface SearchLine {
 export interface FileHits {
   file: string
   label: string
+  /** The trial or other unit whose file it is. */
   trialId: string | null
   lines: SearchLine[]
   /** The line of the first match that is past the limit for one file. */

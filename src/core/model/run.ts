@@ -43,6 +43,10 @@ export interface Origin {
 export interface UnitPart {
   fingerprint: string
   part: 'began' | 'followed'
+  /** How far the failure had spread when it got here: 0 where it began, 1 for those that this failed, and so on. */
+  step?: number
+  /** Milliseconds, where its error is a timeout that says so. */
+  waited?: number
   time: Time | null
   /** The error that it raised or printed, in a line. */
   summary: string

@@ -93,6 +93,8 @@ const unit = z.extend(origin, {
       z.object({
         fingerprint: text,
         part: z.enum(['began', 'followed']),
+        step: z.optional(about('0 where it began, 1 for the units that this failed, and so on.', count)),
+        waited: z.optional(about('Milliseconds, where its error is a timeout that says so.', z.number())),
         time: z.nullable(time),
         summary: text,
         evidence: z.nullable(evidence),

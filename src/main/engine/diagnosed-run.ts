@@ -9,6 +9,8 @@ export interface DiagnosedRun extends Omit<RunReader, 'refresh' | 'logFolders'> 
   /** Returns the same object while nothing has changed. */
   refresh(options?: RefreshOptions): Promise<RunDiagnosis>
   attemptFinding(trialId: string, attempt: number): Promise<Finding | null>
+  /** A saved report has none. */
+  unitFinding?(unitId: string, fingerprint: string): Finding | null
   /** Takes the stacks of a live run, for the next refresh to read. Throws an error that says why it cannot. */
   takeStacks?(options?: RefreshOptions): Promise<void>
 }

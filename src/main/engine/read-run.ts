@@ -53,6 +53,10 @@ export class ReadRun implements DiagnosedRun {
     return this.last?.attemptFinding(trialId, attempt) ?? null
   }
 
+  unitFinding(unitId: string, fingerprint: string): Finding | null {
+    return this.last?.unitFinding(unitId, fingerprint) ?? null
+  }
+
   /** A worker's log also belongs to the trial that the diagnosis has matched it to. */
   async files(): Promise<LocatedFile[]> {
     const { trials } = this.last?.diagnosis ?? (await this.refresh())

@@ -44,6 +44,7 @@ const ARGUMENTS: ArgumentSchemas<RunApi> = {
   cancelOpen: z.tuple([]),
   watchRun: z.tuple([z.nullable(text)]),
   attemptFinding: z.tuple([text, text, z.int()]),
+  unitFinding: z.tuple([text, text, text]),
   trialMetrics: z.tuple([text, text]),
   takeStacks: z.tuple([text]),
   sourceContext: z.tuple([text, text, z.int()]),

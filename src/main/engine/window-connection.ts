@@ -1,5 +1,5 @@
 import { createBirpc } from 'birpc'
-import type { Frame } from '../../core/model/finding'
+import type { Finding, Frame } from '../../core/model/finding'
 import { baseName } from '../../core/model/paths'
 import type { Library, NewCause, RunDiagnosis, Settings, WindowApi } from '../../core/protocol'
 import { compareRuns } from '../../core/report/compare'
@@ -45,7 +45,7 @@ async function withOutcomeFile(files: LocatedFile[], { run }: RunDiagnosis): Pro
 /** Answers one window's calls, and tells it what changes. */
 export function connectWindow(engine: Engine, send: (message: string) => void): WindowConnection {
   let watched: { id: string; sent: RunDiagnosis | null } | null = null
-  /** The frames of single attempts that this window has been shown, by run and place. */
+  /** The frames of single attempts and units that this window has been shown, by run and place. */
   const shownFrames = new Map<string, Frame>()
   let receive: (message: string) => unknown = () => undefined
 
@@ -53,6 +53,11 @@ export function connectWindow(engine: Engine, send: (message: string) => void): 
     const tailed = await engine.run(id)
     if (!tailed?.diagnosis) throw new Error(tailed?.problem ?? 'That run is not open.')
     return { run: tailed.run, diagnosis: tailed.diagnosis }
+  }
+
+  function shown(runId: string, finding: Finding | null): Finding | null {
+    for (const frame of framesIn(finding?.chain ?? [])) shownFrames.set(`${runId} ${frame.file}:${frame.line}`, frame)
+    return finding
   }
 
   const api: RunApi = {
@@ -74,11 +79,10 @@ export function connectWindow(engine: Engine, send: (message: string) => void): 
       return watch?.sent ?? null
     },
 
-    async attemptFinding(runId, trialId, attempt) {
-      const finding = await (await openRun(runId)).run.attemptFinding(trialId, attempt)
-      for (const frame of framesIn(finding?.chain ?? [])) shownFrames.set(`${runId} ${frame.file}:${frame.line}`, frame)
-      return finding
-    },
+    attemptFinding: async (runId, trialId, attempt) =>
+      shown(runId, await (await openRun(runId)).run.attemptFinding(trialId, attempt)),
+    unitFinding: async (runId, unitId, fingerprint) =>
+      shown(runId, (await openRun(runId)).run.unitFinding?.(unitId, fingerprint) ?? null),
 
     async sourceContext(runId, file, line) {
       const { causes, recovered, noticed } = (await openRun(runId)).diagnosis

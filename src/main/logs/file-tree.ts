@@ -44,7 +44,10 @@ export class FileTree {
 
   children(folder: string | null, { text, errorsOnly }: TreeFilter): FileNode[] {
     const depth = folder === null ? 0 : folder.split('\n').length - 1
-    const words = text.toLowerCase().split(/\s+/).filter(Boolean)
+    // The number after "rank" is no part of a pid or a path.
+    const words = (text.toLowerCase().match(/rank \d+(?!\S)|\S+/g) ?? []).map((word) =>
+      word.includes(' ') ? `${word} ` : word,
+    )
     const subfolders = new Map<string, FileNode>()
     const files: FileNode[] = []
     for (const { file, folders } of this.below.get(folder ?? '') ?? []) {

@@ -94,3 +94,8 @@ export function isUnfetched({ source, size }: LocatedFile): boolean {
 export function hasContent(file: LocatedFile): boolean {
   return file.size > 0 || file.olderParts.length > 0 || isUnfetched(file)
 }
+
+/** Whether a file is the own of a trial, or of another unit such as a rank. */
+export function isOf({ trials, unit }: LocatedFile, id: string): boolean {
+  return unit === id || trials.includes(id)
+}

@@ -23,6 +23,7 @@ const SIDE_BY_SIDE_WIDTH = 960
 function Chain({ finding, wide }: { finding: Finding; wide: boolean }): ReactNode {
   const view = useChainView(finding)
   const { standIn } = useFinding()
+  const trial = useSelectedTrial()
   const [textHidden, setTextHidden] = useState(false)
   const treePanel = useRef<HTMLDivElement>(null)
   const orientation = wide ? 'horizontal' : 'vertical'
@@ -77,7 +78,7 @@ function Chain({ finding, wide }: { finding: Finding; wide: boolean }): ReactNod
           onClick={toggleText}
         />
       </Toolbar>
-      {standIn === 'unavailable' && (
+      {standIn === 'unavailable' && trial && (
         <Notice banner>This attempt’s own text is not at hand. Shown is the chain of its cause.</Notice>
       )}
       <Group

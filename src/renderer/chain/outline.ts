@@ -1,4 +1,4 @@
-import type { ChainNode, Frame, Root } from '../../core/protocol'
+import type { ChainNode, Evidence, Frame, Root } from '../../core/protocol'
 import { frameRuns, samePlace } from './frame-runs'
 
 interface Placed {
@@ -68,12 +68,22 @@ function frameItems(node: ChainNode, parent: string, level: number, root: Root):
   })
 }
 
-/** The chain as the tree shows it. The root starts open, and so does whatever carries it. */
-export function outlineOf(chain: ChainNode[], root: Root, parent?: string, level = 1): Item[] {
+/** The exception that a line of evidence names. */
+export function nodeCited(chain: ChainNode[], cited: Evidence): ChainNode | undefined {
+  for (const node of chain) {
+    const { file, line, messageLine = line } = node.printedAt
+    const found = nodeCited(node.children, cited) ?? (file === cited.file && messageLine === cited.line && node)
+    if (found) return found
+  }
+  return undefined
+}
+
+/** The chain as the tree shows it. The root starts open, or else `opened`, and so does whatever carries it. */
+export function outlineOf(chain: ChainNode[], root: Root, opened?: ChainNode, parent?: string, level = 1): Item[] {
   return chain.map((node, index) => {
     const key = `${parent ?? ''}/${index}`
-    const nested = outlineOf(node.children, root, key, level + 1)
-    const startsOpen = node.role === 'root' || nested.some((item) => item.startsOpen)
+    const nested = outlineOf(node.children, root, opened, key, level + 1)
+    const startsOpen = (opened ? node === opened : node.role === 'root') || nested.some((item) => item.startsOpen)
     const { file, line, endLine } = node.printedAt
     const children = [...frameItems(node, key, level + 1, root), ...nested]
     return { kind: 'exception', key, parent, level, children, startsOpen, node, file, line, endLine }

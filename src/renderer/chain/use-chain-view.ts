@@ -1,8 +1,20 @@
 import { useEffect, useEffectEvent, useMemo, useState } from 'react'
 import type { Finding } from '../../core/protocol'
 import type { FileLine } from '../state/place'
-import { useStore } from '../state/store'
-import { flatten, hintOf, isOpen, isRoot, itemAt, mainLine, outlineOf, type Folds, type Item } from './outline'
+import { useSelectedUnit, useStore } from '../state/store'
+import { partIn } from '../units/parts'
+import {
+  flatten,
+  hintOf,
+  isOpen,
+  isRoot,
+  itemAt,
+  mainLine,
+  nodeCited,
+  outlineOf,
+  type Folds,
+  type Item,
+} from './outline'
 import { useReveal } from './reveal'
 
 /** What the tree and the original text share. */
@@ -29,13 +41,17 @@ export function useChainView({ chain, root }: Finding): ChainView {
   // By cause, so that they hold while the user steps through its trials.
   const [foldsByCause, setFoldsByCause] = useState<Record<string, Folds>>({})
   const [chosen, setChosen] = useState<{ subject: string; key?: string; at: ChainView['selectedAt'] }>()
-  const cause = fingerprint ?? ''
+  const unit = useSelectedUnit()
+  const part = unit && partIn(unit, fingerprint)
+  // Of a unit that followed, its own error is what opens.
+  const own = part?.part === 'followed' && part.evidence ? nodeCited(chain, part.evidence) : undefined
+  const cause = `${fingerprint} ${own !== undefined}`
   const folds = foldsByCause[cause] ?? NO_FOLDS
-  const outline = useMemo(() => outlineOf(chain, root), [chain, root])
+  const outline = useMemo(() => outlineOf(chain, root, own), [chain, root, own])
   const all = useMemo(() => flatten(outline), [outline])
   const shown = useMemo(() => flatten(outline, folds), [outline, folds])
   const choice = chosen?.subject === subject ? chosen : undefined
-  const wanted = `${choice?.key ?? all.find(isRoot)?.key}/`
+  const wanted = `${choice?.key ?? all.find((item) => (own ? item.kind === 'exception' && item.node === own : isRoot(item)))?.key}/`
   // What is folded away is stood for by the row that hides it.
   const active = shown.findLast(({ key }) => wanted.startsWith(`${key}/`)) ?? shown[0]
 

@@ -84,7 +84,9 @@ export function useExcerptEditor(mounted: MountedEditor | null, excerpt: Excerpt
       ),
     )
     let wanted = true
-    const row = selectedRow ?? rootRow
+    const { active } = now.view
+    const activeRow = active?.file === now.file ? now.excerpt.rowOf(mainLine(active), hintOf(active)) : undefined
+    const row = selectedRow ?? activeRow ?? rootRow
     void synced.current?.apply(now.textFolds).then(() => {
       if (!wanted) return
       if (row && selectedAt?.from !== 'text')

@@ -1,5 +1,5 @@
 import { Command as Cmdk } from 'cmdk'
-import { Bug, ChevronRight, Eye, FlaskConical, History, Search } from 'lucide-react'
+import { Box, Bug, ChevronRight, Eye, FlaskConical, History, Search } from 'lucide-react'
 import { Dialog } from 'radix-ui'
 import { useState, type ReactNode } from 'react'
 import { OUTCOME_LOOKS } from '../outcome/OutcomeBadge'
@@ -9,14 +9,15 @@ import { useStore } from '../state/store'
 import { openRun } from '../state/watch'
 import { Modal } from '../ui/Dialog'
 import { plural } from '../ui/format'
+import { PART_LABELS, unitFacts, unitName } from '../units/parts'
 import styles from './commands.module.css'
 import { Keys } from './Keys'
 import { inGroups, isEnabled, useCommandList, type Command } from './registry'
 
 const PLACES_PER_GROUP = 8
 
-/** Causes, what was noticed, trials and runs to jump to. */
-function destinations(matches: (text: string) => boolean): Command[] {
+/** Causes, what was noticed, trials, other units and runs to jump to. One that is named in full comes first. */
+function destinations(words: string[], matches: (text: string) => boolean): Command[] {
   const { run, library } = useStore.getState()
   const causes = [...(run?.causes ?? []), ...(run?.recovered ?? [])].map((cause) => ({
     id: `cause ${cause.fingerprint}`,
@@ -39,6 +40,15 @@ function destinations(matches: (text: string) => boolean): Command[] {
     icon: FlaskConical,
     run: () => selectUnit(id),
   }))
+  const units = (run?.units ?? []).map((unit) => ({
+    id: `unit ${unit.id}`,
+    title: [unitName(unit), PART_LABELS[unit.parts[0]?.part ?? 'untouched'].toLowerCase(), unitFacts(unit)]
+      .filter(Boolean)
+      .join(' · '),
+    group: 'Ranks and other units',
+    icon: Box,
+    run: () => selectUnit(unit.id),
+  }))
   const details = runDetails(library?.runs ?? [])
   const runs = (library?.runs ?? []).map((summary) => ({
     id: `run ${summary.run.id}`,
@@ -54,8 +64,12 @@ function destinations(matches: (text: string) => boolean): Command[] {
     icon: History,
     run: () => openRun(summary.run.id),
   }))
-  return [causes, noticed, trials, runs].flatMap((list) =>
-    list.filter(({ title }) => matches(title)).slice(0, PLACES_PER_GROUP),
+  const isNamed = ({ title }: Command): number => Number(title.toLowerCase().startsWith(`${words.join(' ')} ·`))
+  return [causes, noticed, trials, units, runs].flatMap((list) =>
+    list
+      .filter(({ title }) => matches(title))
+      .sort((a, b) => isNamed(b) - isNamed(a))
+      .slice(0, PLACES_PER_GROUP),
   )
 }
 
@@ -72,14 +86,18 @@ export function Palette(): ReactNode {
   const commands = useCommandList().filter((command) => command.id !== 'palette' && isEnabled(command))
   const byTitle = commands.filter(({ title }) => matches(title))
   const found = byTitle.length > 0 ? byTitle : commands.filter(({ group, title }) => matches(`${group} ${title}`))
-  const groups = [...inGroups(found), ...inGroups(words.length > 0 ? destinations(matches) : [])]
+  const groups = [...inGroups(found), ...inGroups(words.length > 0 ? destinations(words, matches) : [])]
   return (
     <Modal width={600}>
       <Dialog.Title className="visually-hidden">Command palette</Dialog.Title>
       <Cmdk className={styles.palette} label="Command" shouldFilter={false} loop>
         <div className={styles.query}>
           <Search aria-hidden />
-          <Cmdk.Input placeholder="Type a command, or a cause, trial or run…" value={query} onValueChange={setQuery} />
+          <Cmdk.Input
+            placeholder="Type a command, or a cause, trial, rank or run…"
+            value={query}
+            onValueChange={setQuery}
+          />
         </div>
         {groups.length === 0 && <p role="status">Nothing matches “{query}”.</p>}
         <Cmdk.List hidden={groups.length === 0}>

@@ -1,7 +1,9 @@
 import { useMemo, useState, type ReactNode } from 'react'
 import type { FileHits, SearchLine } from '../../core/protocol'
+import { useRun } from '../state/store'
 import { formatCount } from '../ui/format'
 import { VirtualTree } from '../ui/VirtualTree'
+import { nameOfId } from '../units/parts'
 import { resultRows, type ResultRow } from './result-rows'
 import { showMatch } from './search-store'
 import styles from './search.module.css'
@@ -12,7 +14,8 @@ const LEAD_IN = 24
 export function Results({ found }: { found: Map<string, FileHits> }): ReactNode {
   const [folded, setFolded] = useState(new Set<string>())
   const [selected, setSelected] = useState<string | null>(null)
-  const rows = useMemo(() => resultRows(found.values(), folded), [found, folded])
+  const { units } = useRun()
+  const rows = useMemo(() => resultRows(found.values(), folded, (id) => nameOfId(units, id)), [found, folded, units])
 
   function fold({ key }: ResultRow, open: boolean): void {
     setFolded(new Set(open ? [...folded].filter((other) => other !== key) : [...folded, key]))

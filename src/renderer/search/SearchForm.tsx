@@ -2,10 +2,11 @@ import { CaseSensitive, Regex, Search } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
 import type { RunFile } from '../../core/protocol'
 import { LEVEL_CHOICES } from '../logs/view-options'
-import { useSelectedTrial, useStore } from '../state/store'
+import { useRun, useStore } from '../state/store'
 import { IconButton } from '../ui/Button'
 import { Select, TextField } from '../ui/fields'
 import { Toolbar } from '../ui/layout'
+import { nameOfId } from '../units/parts'
 import { cancelSearch, changeQuery, useSearch } from './search-store'
 import styles from './search.module.css'
 
@@ -33,9 +34,14 @@ export function SearchForm({ onSubmit }: { onSubmit: () => void }): ReactNode {
     if (isInFront && !document.activeElement?.matches('[role=tab]:focus-visible')) field.current?.select()
   }, [isInFront])
 
-  const selected = useSelectedTrial()?.id
+  const { run, trials, units } = useRun()
+  // A lone text is the only log that its units have.
+  const selected = useStore(({ place }) => (run.kind === 'text' ? null : place.unitId))
   const trialIds = [...new Set([trialId, selected])].filter((id) => typeof id === 'string')
-  const trials = [{ value: '', label: 'All trials' }, ...trialIds.map((id) => ({ value: id, label: `Trial ${id}` }))]
+  const owners = [
+    { value: '', label: trials.length > 1 ? 'All trials' : 'The whole run' },
+    ...trialIds.map((id) => ({ value: id, label: nameOfId(units, id) })),
+  ]
 
   return (
     <search>
@@ -65,9 +71,9 @@ export function SearchForm({ onSubmit }: { onSubmit: () => void }): ReactNode {
       </Toolbar>
       <div className={styles.filters}>
         <Select
-          label="Trial"
+          label={trials.length > 1 ? 'Trial' : 'Whose files'}
           value={trialId ?? ''}
-          options={trials}
+          options={owners}
           onChange={(id) => changeQuery({ trialId: id || null })}
         />
         <Select

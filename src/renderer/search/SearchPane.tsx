@@ -76,7 +76,8 @@ function NoResults({ progress }: { progress: SearchProgress }): ReactNode {
     case 'idle':
       return (
         <EmptyState icon={Search} title="Search the whole run">
-          Every worker's output, every error.txt and Ray's own logs. Select a trial to be able to search only its files.
+          Every worker's output, every error.txt and Ray's own logs. Select a trial, rank or replica to be able to
+          search only its files.
         </EmptyState>
       )
     case 'searching':

@@ -13,8 +13,12 @@ export function countHits(files: Iterable<FileHits>): number {
   return hits
 }
 
-/** Trials, their files and their lines, in the order found, so that nothing moves while more comes in. */
-export function resultRows(found: Iterable<FileHits>, folded: Set<string>): ResultRow[] {
+/** Trials or other units, their files and their lines, in the order found, so that nothing moves while more comes in. */
+export function resultRows(
+  found: Iterable<FileHits>,
+  folded: Set<string>,
+  nameOf: (id: string) => string,
+): ResultRow[] {
   const groups = new Map<string | null, FileHits[]>()
   for (const file of found) {
     const files = groups.get(file.trialId) ?? []
@@ -25,7 +29,7 @@ export function resultRows(found: Iterable<FileHits>, folded: Set<string>): Resu
   const rows: ResultRow[] = []
   for (const [trialId, files] of groups) {
     const group = `\n${trialId ?? ''}`
-    const label = trialId === null ? 'Run' : `Trial ${trialId}`
+    const label = trialId === null ? 'Run' : nameOf(trialId)
     rows.push({ kind: 'group', key: group, depth: 0, open: !folded.has(group), label, hits: countHits(files) })
     for (const hits of folded.has(group) ? [] : files) {
       const { file, label } = hits

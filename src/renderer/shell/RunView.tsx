@@ -8,6 +8,7 @@ import { RunNotices } from '../live/RunNotices'
 import { toggleMuted } from '../settings/change-settings'
 import { openDialog, showTab } from '../state/actions'
 import { FindingProvider } from '../state/finding'
+import { useStepCommands } from '../state/members'
 import { useSelectedNoticed, useStore } from '../state/store'
 import { Boundary } from '../ui/Boundary'
 import { ResizeHandle } from '../ui/layout'
@@ -19,6 +20,7 @@ function RunCommands(): ReactNode {
   const fingerprint = useStore((state) => state.place.fingerprint)
   const muted = useStore((state) => state.settings?.muted.includes(fingerprint ?? ''))
   const noticed = useSelectedNoticed()
+  useStepCommands()
   const group = 'This run'
   useCommands([
     {

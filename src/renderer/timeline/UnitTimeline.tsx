@@ -1,66 +1,94 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { scaleTime } from 'd3-scale'
-import { useEffect, useEffectEvent, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react'
-import type { RunDiagnosis, Time } from '../../core/protocol'
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import type { RunDiagnosis, UnitPart } from '../../core/protocol'
 import { selectPart, showUnitLog } from '../state/actions'
 import { useStore } from '../state/store'
+import { Segmented } from '../ui/fields'
 import { formatDuration, plural } from '../ui/format'
 import { Spacer, Toolbar } from '../ui/layout'
 import { PartIcon } from '../units/PartIcon'
-import { PART_LABELS, touchedBy, unitFacts, unitName, unitNoun, type Touch } from '../units/parts'
+import { PART_LABELS, stepOf, touchedBy, unitFacts, unitName, unitNoun, type Touch } from '../units/parts'
 import { Axis } from './Axis'
 import { clockTime } from './Events'
 import { ROW_HEIGHT, rowStepOf, spanOf } from './rows'
 import styles from './timeline.module.css'
 
-/** Where marks stand, in percent, when only the parts are known, and no times. */
-const STEPS = { began: 3, followed: 22 }
+/** Where the first step stands, in percent, the most room that one takes, and that all take. */
+const STEPS = { first: 3, widest: 16, all: 50 }
+const STEP_NAMES = ['First', 'Then', 'Later']
 /** A mark to the right of this has its text on its left. */
 const TEXT_FLIPS_AT = 55
+/** Native errors begin with the file that they were built from, which would fill the row. */
+const SOURCE_FILE = /\[[^\s\]]+\.(?:cc|cpp|h):\d+\] /
+
+const SCALES = [
+  { value: 'time', label: 'By time' },
+  { value: 'order', label: 'By order' },
+] as const
 
 interface Row extends Touch {
-  /** Such as "+15 s", after its cause began. */
+  /** Its step among those that its cause has, from 0. */
+  column: number
+  /** Such as "+15 s", after its cause began, or "waited 15 s". */
   delay: string | null
 }
 
-function rowsOf({ causes, units }: RunDiagnosis): Row[] {
+function rowsOf({ causes, units }: RunDiagnosis, isByTime: boolean): Row[] {
   return causes.flatMap(({ fingerprint }) => {
     const touches = touchedBy(units, fingerprint)
+    const steps = [...new Set([0, ...touches.map(({ part }) => stepOf(part))])]
     const start = touches[0]?.part.part === 'began' ? touches[0].part.time : null
-    const delayOf = (time: Time | null): string | null =>
-      time !== null && start !== null && time > start
-        ? `+${time - start < 1000 ? `${time - start} ms` : formatDuration(time - start)}`
-        : null
-    return touches.map((touch) => ({ ...touch, delay: delayOf(touch.part.time) }))
+    const lasting = (time: number): string => (time < 1000 ? `${time} ms` : formatDuration(time))
+    const delayOf = ({ time, waited }: UnitPart): string | null => {
+      if (time !== null && start !== null && time > start) return `+${lasting(time - start)}`
+      if (waited) return `waited ${lasting(waited)}`
+      return time === null || isByTime ? null : clockTime.format(time)
+    }
+    const rows = touches.map((touch) => ({
+      ...touch,
+      column: steps.indexOf(stepOf(touch.part)),
+      delay: delayOf(touch.part),
+    }))
+    const timeOf = ({ part }: Row): number => part.time ?? (part.part === 'began' ? 0 : Number.MAX_SAFE_INTEGER)
+    return isByTime ? rows.sort((a, b) => timeOf(a) - timeOf(b)) : rows
   })
 }
 
 function Mark({ row: { part, delay }, percent }: { row: Row; percent: number | null }): ReactNode {
-  if (percent === null) return <em className="truncate">no time in the logs · {part.summary}</em>
+  const summary = part.summary.replace(SOURCE_FILE, '')
+  if (percent === null) return <em className="truncate">no time in the logs · {summary}</em>
   const side = percent > TEXT_FLIPS_AT ? { left: 0, right: `${100 - percent}%` } : { left: `${percent}%`, right: 0 }
   return (
     <span className={styles.mark} data-part={part.part} data-flipped={percent > TEXT_FLIPS_AT} style={side}>
       <i />
       {delay && <b>{delay}</b>}
-      <span className="truncate">{part.summary}</span>
+      <span className="truncate">{summary}</span>
     </span>
   )
 }
 
-/** The last event of each unit that a cause touched, in the order in which it spread. */
+/** The last event of each unit that a cause touched, by time or, as tracebacks carry none, by what led to what. */
 export function UnitTimeline({ run, children }: { run: RunDiagnosis; children: ReactNode }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
   const unitId = useStore((state) => state.place.unitId)
   const fingerprint = useStore((state) => state.place.fingerprint)
-  const rows = useMemo(() => rowsOf(run), [run])
+  const timed = run.units.flatMap(({ parts }) => parts.map(({ time }) => time !== null))
+  const hasTimes = timed.includes(true)
+  const [chosenScale, setScale] = useState<'time' | 'order'>()
+  const scale = hasTimes ? (chosenScale ?? (timed.includes(false) ? 'order' : 'time')) : 'order'
+  const rows = useMemo(() => rowsOf(run, scale === 'time'), [run, scale])
+  const lastColumn = rows.reduce((most, { column }) => Math.max(most, column), 0)
+  const percentOfStep = (column: number): number =>
+    STEPS.first + column * Math.min(STEPS.widest, STEPS.all / lastColumn)
   const percentAt = useMemo(() => {
     const times = rows.flatMap(({ part }) => part.time ?? [])
     const events = run.events.filter(({ kind }) => kind !== 'node-added').map(({ time }) => time)
     // Ticks are whole seconds, and the axis needs some.
     const moments = [...times, ...events].flatMap((time) => [time - 1000, time + 1000])
-    const span = times.length > 0 && spanOf([], moments)
+    const span = scale === 'time' && times.length > 0 && spanOf([], moments)
     return span ? scaleTime(span, [0, 100]) : null
-  }, [rows, run.events])
+  }, [rows, run.events, scale])
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -86,7 +114,16 @@ export function UnitTimeline({ run, children }: { run: RunDiagnosis; children: R
     <>
       <Toolbar>
         {children}
-        {!percentAt && <span className={styles.count}>No times are known for these errors.</span>}
+        {hasTimes ? (
+          <Segmented label="Scale" value={scale} options={SCALES} onChange={setScale} />
+        ) : (
+          <span
+            className={`truncate ${styles.count}`}
+            title="These errors carry no times. They stand by what led to what."
+          >
+            By order: these errors carry no times
+          </span>
+        )}
         <Spacer />
         <span className={styles.count}>Last events of {plural(units.length, unitNoun(units))}</span>
       </Toolbar>
@@ -95,12 +132,11 @@ export function UnitTimeline({ run, children }: { run: RunDiagnosis; children: R
           <Axis percentAt={percentAt} events={run.events} />
         ) : (
           <div className={styles.axis} aria-hidden>
-            <div className={styles.tick} style={{ left: `${STEPS.began}%` }}>
-              <span>First</span>
-            </div>
-            <div className={styles.tick} style={{ left: `${STEPS.followed}%` }}>
-              <span>Then</span>
-            </div>
+            {Array.from({ length: lastColumn + 1 }, (_, column) => (
+              <div key={column} className={styles.tick} style={{ left: `${percentOfStep(column)}%` }}>
+                <span>{lastColumn < STEP_NAMES.length ? STEP_NAMES[column] : column + 1}</span>
+              </div>
+            ))}
           </div>
         )}
         <div
@@ -118,7 +154,13 @@ export function UnitTimeline({ run, children }: { run: RunDiagnosis; children: R
               if (!row) return null
               const { unit, part } = row
               const time = part.time !== null && `at ${clockTime.format(part.time)}`
-              const facts = [unitName(unit), PART_LABELS[part.part].toLowerCase(), time, part.summary].filter(Boolean)
+              const facts = [
+                unitName(unit),
+                PART_LABELS[part.part].toLowerCase(),
+                time,
+                row.delay?.startsWith('waited') && row.delay,
+                part.summary,
+              ].filter(Boolean)
               return (
                 <div
                   key={`${part.fingerprint} ${unit.id}`}
@@ -141,7 +183,9 @@ export function UnitTimeline({ run, children }: { run: RunDiagnosis; children: R
                   <span className={styles.track}>
                     <Mark
                       row={row}
-                      percent={percentAt ? (part.time === null ? null : percentAt(part.time)) : STEPS[part.part]}
+                      percent={
+                        percentAt ? (part.time === null ? null : percentAt(part.time)) : percentOfStep(row.column)
+                      }
                     />
                   </span>
                 </div>

@@ -20,10 +20,15 @@ export function causeOfUnit(unit: Unit, shown: string | null): string | null {
   return (partIn(unit, shown) ?? unit.parts[0])?.fingerprint ?? shown
 }
 
-/** Where it began comes first, then the others by time, as far as that is known. */
+/** An older report tells only who began it. */
+export function stepOf({ part, step }: UnitPart): number {
+  return step ?? Number(part === 'followed')
+}
+
+/** Where it began comes first, then each step of its way, and within a step by time, as far as that is known. */
 function inOrder({ part: a }: Touch, { part: b }: Touch): number {
   const last = Number.MAX_SAFE_INTEGER
-  return Number(b.part === 'began') - Number(a.part === 'began') || (a.time ?? last) - (b.time ?? last)
+  return stepOf(a) - stepOf(b) || (a.time ?? last) - (b.time ?? last)
 }
 
 const indexes = new WeakMap<Unit[], Map<string, Touch[]>>()
@@ -73,4 +78,11 @@ export function unitCounts(units: Unit[]): { total: string | null; failed: strin
     total: whole ? plural(whole.length, unitNoun(whole)) : null,
     failed: began.length > 0 ? `${count} failed${followed.length > 0 ? ' first' : ''}` : onlyFollowed,
   }
+}
+
+/** Names a trial or another unit by its id. Replicas share a name, so a pid goes with it. */
+export function nameOfId(units: Unit[], id: string): string {
+  const unit = units.find((each) => each.id === id)
+  if (!unit) return `Trial ${id}`
+  return unit.rank === null && unit.name && unit.pid ? `${unit.name} · pid ${unit.pid}` : unitName(unit)
 }

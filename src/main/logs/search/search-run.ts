@@ -5,6 +5,7 @@ import { HINT_CHARACTER, SEVERE_HINT } from '../../../core/text/error-hints'
 import { asTerminalShows } from '../../../core/text/terminal'
 import type { LocatedFile } from '../../readers/run-reader'
 import { labelInTrial } from '../file-tree'
+import { isOf } from '../run-files'
 import { grep, patternOptions, type GrepLine } from './ripgrep'
 
 // ripgrep puts these noncharacters around each match, and they survive the cleaning of a line.
@@ -45,7 +46,7 @@ export async function searchRun(
     unsent.clear()
   }
   const keep = ({ target: { file, path } }: GrepLine, lines: SearchLine[], moreAt?: number): void => {
-    const trialId = query.trialId ?? (file.trials.length === 1 ? (file.trials[0] ?? null) : null)
+    const trialId = query.trialId ?? file.unit ?? (file.trials.length === 1 ? (file.trials[0] ?? null) : null)
     const label = (trialId === null ? file.label : labelInTrial(file)) + path.slice(file.path.length)
     const entry = unsent.get(path) ?? { file: path, label, trialId, lines: [] }
     entry.lines.push(...lines)
@@ -93,7 +94,7 @@ export async function searchRun(
 
 function isWanted(file: LocatedFile, { trialId, kinds, path }: SearchQuery): boolean {
   if (path !== null && file.path !== path && !file.olderParts.includes(path)) return false
-  return (trialId === null || file.trials.includes(trialId)) && (kinds.length === 0 || kinds.includes(file.kind))
+  return (trialId === null || isOf(file, trialId)) && (kinds.length === 0 || kinds.includes(file.kind))
 }
 
 function ripgrepOptions(query: SearchQuery): { options: string[]; perFile?: number; sieve?: string[] } {

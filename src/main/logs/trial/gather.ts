@@ -3,7 +3,7 @@ import { VIEWER_LIMITS } from '../../../core/limits'
 import type { LocatedFile } from '../../readers/run-reader'
 import type { FileLog } from '../file-log'
 import type { Row } from '../log'
-import { hasContent } from '../run-files'
+import { hasContent, isOf } from '../run-files'
 import { grep } from '../search/ripgrep'
 
 const SHARED_LOG = /(?:^|[\\/])(?:(?:raylet|gcs_server)\.(?:out|err)|event_(?:RAYLET|GCS)\.log)$/
@@ -24,9 +24,8 @@ export interface Excerpt {
   isCut: boolean
 }
 
-/** The id may also be that of another unit, such as a rank. */
 export function ownFiles(files: LocatedFile[], trialId: string): LocatedFile[] {
-  return files.filter((file) => (file.trials.includes(trialId) || file.unit === trialId) && hasContent(file))
+  return files.filter((file) => isOf(file, trialId) && hasContent(file))
 }
 
 export function sharedFiles(files: LocatedFile[]): LocatedFile[] {
