@@ -1,8 +1,7 @@
 // Secrets whose name stands on a line above them.
-import { isSecretKey, isSecretUnder, SECRET_WORD, secrecyOf } from './secret-keys'
+import { HAS_SECRET_WORD, isSecretKey, isSecretUnder, secrecyOf } from './secret-keys'
 import type { Span } from './secret-patterns'
 
-const HAS_NAME = new RegExp(SECRET_WORD, 'i')
 const ROW = /[│┃|].*[│┃|]\s*$/
 const RULE = /[─━=-]{4}/
 const CELL = /[^\s│┃|]+(?: [^\s│┃|]+)*/g
@@ -11,7 +10,7 @@ const POINTER = /└ b?["'](.+?)(?:["']|\.\.\.)$/
 
 /** The cells under a table's heading, as in Tune's table of trials, and the values that Loguru points at. */
 export function findByColumn(text: string): Span[] {
-  if (!text.includes('\n') || !/[│┃|└]/.test(text) || !HAS_NAME.test(text)) return []
+  if (!text.includes('\n') || !/[│┃|└]/.test(text) || !HAS_SECRET_WORD.test(text)) return []
   const lines = text.split('\n')
   const spans: Span[] = []
   let headings: RegExpExecArray[] = []

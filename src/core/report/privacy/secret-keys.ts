@@ -2,6 +2,10 @@
 
 /** A part of every name that may be a secret's. */
 export const SECRET_WORD = 'pass|pwd?|secret|cred|token|auth|cookie|signature|connection|key|pat\\b|sas\\b|session|dsn'
+/** Far cheaper than the patterns that it spares. */
+export const HAS_SECRET_WORD = new RegExp(SECRET_WORD.replaceAll('\\b', '(?![a-z])'), 'i')
+/** Every text that holds a random value fits this. */
+export const MAY_BE_RANDOM = /[A-Za-z\d]-?[A-Z\d]|[a-f]{5}|[a-f]{4}-[a-f]{4}/
 
 /** The end decides, so that `api_key_file` and `max_tokens` are none. */
 const ALWAYS = new RegExp(
@@ -31,6 +35,7 @@ const ERROR_NAME = new RegExp(
 type Secrecy = 'always' | 'unless-plain' | 'if-random'
 
 export function secrecyOf(name: string): Secrecy | null {
+  if (!HAS_SECRET_WORD.test(name)) return null
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()

@@ -1,6 +1,14 @@
 // Secrets in text that are known by the name before them: assignments, flags, pairs, rows, lists and sentences.
 import { REPORT_LIMITS } from '../../limits'
-import { isRandom, isSecretKey, isSecretUnder, SECRET_WORD, secrecyOf } from './secret-keys'
+import {
+  HAS_SECRET_WORD,
+  isRandom,
+  isSecretKey,
+  isSecretUnder,
+  MAY_BE_RANDOM,
+  SECRET_WORD,
+  secrecyOf,
+} from './secret-keys'
 import { BETWEEN, NEXT_LINE, QUOTE, type Span } from './secret-patterns'
 
 const LONGEST = REPORT_LIMITS.secretLength
@@ -64,13 +72,15 @@ function after(pattern: RegExp, text: string, index: number): number | null {
 
 export function findByName(text: string): Span[] {
   const spans: Span[] = []
+  if (!HAS_SECRET_WORD.test(text)) return spans
+  const mayBeRandom = MAY_BE_RANDOM.test(text)
   NAME_END.lastIndex = 0
   for (let match; (match = NAME_END.exec(text));) {
     const end = NAME_END.lastIndex
     const lead = text.slice(Math.max(0, match.index - 160), match.index)
     const name = NAME_START.exec(lead.slice(-60) + match[0])?.[0] ?? ''
     const secrecy = secrecyOf(name)
-    if (!secrecy) continue
+    if (!secrecy || (secrecy === 'if-random' && !mayBeRandom)) continue
     const before = (lead + match[0]).slice(0, -name.length).replace(/^[^]*\n/, '')
     for (const { start, secret, isGuess } of valuesOf(text, name, before, end)) {
       if (!isSecretUnder(secrecy, secret)) continue

@@ -2,11 +2,15 @@ import { unescaped } from './escapes'
 import { KnownSecrets } from './known-secrets'
 import type { Replacements } from './replacements'
 import { findByColumn } from './secret-columns'
-import { isSecretUnder, secrecyOf } from './secret-keys'
+import { HAS_SECRET_WORD, isSecretUnder, secrecyOf } from './secret-keys'
 import { findByName } from './secret-names'
-import { findByPattern, findPrivateKeyLines, MASK, type Span } from './secret-patterns'
+import { findByPattern, findPrivateKeyLines, MASK, SIGNS_IN_A_NAME, type Span } from './secret-patterns'
 import { findVendorTokens } from './vendor-tokens'
 import { readTexts, rewriteTexts, type Place } from './walk'
+
+const LONGEST_NAME = 1000
+const SHORT_WORDS = /^(?:(?:[a-zA-Z\d]{0,9}|[a-z]{10,29})(?:[_/.,=-]|$))+$/
+const TELLING_WORD = new RegExp(`${HAS_SECRET_WORD.source}|${SIGNS_IN_A_NAME}`, 'i')
 
 /** Masks each secret where it is recognised, in `value` or in `context`, and wherever else the same value stands. */
 export async function maskSecrets<Value>(value: Value, context: unknown, replacements: Replacements): Promise<Value> {
@@ -37,20 +41,35 @@ export async function maskSecrets<Value>(value: Value, context: unknown, replace
     },
   )
   const texts = [...distinct]
-  for (const text of texts) for (const span of findSpans(text)) note(text, span)
-  for (const secret of [...findPrivateKeyLines(texts), ...(await findVendorTokens(texts))]) known.add(secret)
+  const telling = texts.filter((text) => !isPlainName(text))
+  for (const text of telling) for (const span of findSpans(text)) note(text, span)
+  for (const secret of [...findPrivateKeyLines(texts), ...(await findVendorTokens(telling))]) known.add(secret)
   if (known.isEmpty) return value
 
   const mask = (secret: string): string => replacements.note('secret', secret, MASK)
-  return rewriteTexts(value, (text, place) =>
-    isSecretValue(text, place)
-      ? mask(text)
-      : replaceSpans(text, [...(spansOf.get(text) ?? []), ...throughEscapes(text, (each) => known.findIn(each))], mask),
-  )
+  const findKnown = (text: string): Span[] => known.findIn(text)
+  for (const text of texts) {
+    const spans = throughEscapes(text, findKnown)
+    if (spans.length > 0) spansOf.set(text, [...(spansOf.get(text) ?? []), ...spans])
+  }
+  return rewriteTexts(value, (text, place) => {
+    if (isSecretValue(text, place)) return mask(text)
+    const spans = spansOf.get(text)
+    return spans ? replaceSpans(text, spans, mask) : text
+  })
+}
+
+/** Nearly all texts of a large report are ids and paths of short words, in which nothing is left to find. */
+function isPlainName(text: string): boolean {
+  return text.length < LONGEST_NAME && SHORT_WORDS.test(text) && !TELLING_WORD.test(text)
 }
 
 function findSpans(text: string): Span[] {
-  return throughEscapes(text, (each) => [...findByPattern(each), ...findByName(each), ...findByColumn(each)])
+  return throughEscapes(text, findAsWritten)
+}
+
+function findAsWritten(text: string): Span[] {
+  return findByPattern(text).concat(findByName(text), findByColumn(text))
 }
 
 /** What is found in a text as it stands, and with its escapes undone. */

@@ -9,86 +9,104 @@ const USERS_KEYS = /^(?:config|attributes|metadata)$/
 
 type Fields = Record<string, unknown>
 
-/** Where a text stands. Each path is put together once, not once for each of thousands of trials. */
+/** Where a text stands. What follows from that is worked out once, not once for each of thousands of trials. */
 export class Place {
+  /** The value that was last read here. */
+  last: unknown
   private readonly inner = new Map<string, Place>()
 
   /** `path` is the name of the field, or inside a config the dotted path from `config` on. */
   constructor(
     readonly path: string,
     readonly inConfig: boolean,
+    /** Whether the user chose the last name of the path. */
+    readonly hasUsersKey = false,
+    private readonly isOwn = false,
   ) {}
 
   enter(name: string): Place {
     let place = this.inner.get(name)
     if (!place) {
       place = this.inConfig
-        ? new Place(`${this.path}.${name}`, true)
-        : new Place(name, USERS_KEYS.test(name) || !FIELD_NAME.test(name))
+        ? new Place(`${this.path}.${name}`, true, true)
+        : new Place(name, USERS_KEYS.test(name) || !FIELD_NAME.test(name), !FIELD_NAME.test(name), OWN_FIELDS.has(name))
       this.inner.set(name, place)
     }
     return place
+  }
+
+  /** Null for what is no text, or a word of ours. A config's whole numbers count as texts. */
+  textOf(value: unknown): string | null {
+    if (typeof value === 'string') return this.isOwn && OWN_WORD.test(value) ? null : value
+    return this.inConfig && Number.isInteger(value) ? String(value) : null
   }
 }
 
 export type Rewrite = (text: string, place: Place) => string
 
-interface Visitor {
-  rewrite: Rewrite
-  /** Sees each list and object before its texts. */
-  onGroup?: (group: unknown[] | Fields) => void
-}
-
 const NOWHERE = new Place('', false)
 
-/** Passes every text of a report through `rewrite`, with a config's keys and whole numbers. Only what changes is copied. */
-export function rewriteTexts<Value>(value: Value, rewrite: Rewrite): Value {
-  return walk(value, new Place('', false), { rewrite }) as Value
-}
-
+/**
+ * Reads the texts of a report, a config's keys among them, and skips repeats in one place.
+ * `onGroup` sees each list of several items, and each object with a `value`.
+ */
 export function readTexts(
-  value: unknown,
+  report: unknown,
   read: (text: string, place: Place) => void,
-  onGroup?: Visitor['onGroup'],
+  onGroup?: (group: unknown[] | Fields) => void,
 ): void {
-  const rewrite: Rewrite = (text, place) => {
-    read(text, place)
-    return text
+  const visit = (value: unknown, place: Place): void => {
+    place.last = value
+    if (typeof value !== 'object' || value === null) {
+      const text = place.textOf(value)
+      if (text !== null) read(text, place)
+    } else if (Array.isArray(value)) {
+      if (value.length > 1) onGroup?.(value)
+      for (let index = 0; index < value.length; index++) visit(value[index], place)
+    } else {
+      for (const name in value) {
+        const field = (value as Fields)[name]
+        const inner = place.enter(name)
+        if (name === 'value' || name === 'Value') onGroup?.(value as Fields)
+        if (inner.hasUsersKey && inner.last === undefined) read(name, NOWHERE)
+        if (field !== inner.last) visit(field, inner)
+      }
+    }
   }
-  walk(value, new Place('', false), { rewrite, onGroup })
+  visit(report, new Place('', false))
 }
 
-function walk(value: unknown, place: Place, visitor: Visitor): unknown {
-  if (typeof value === 'string') return visitor.rewrite(value, place)
-  if (typeof value === 'number' && Number.isInteger(value) && place.inConfig) {
-    const text = visitor.rewrite(String(value), place)
-    return text === String(value) ? value : text
-  }
-  if (typeof value !== 'object' || value === null) return value
-  visitor.onGroup?.(value as Fields)
-  return Array.isArray(value) ? walkList(value, place, visitor) : walkFields(value as Fields, place, visitor)
+/** Passes every text of a report through `rewrite`. Only what changes is copied. */
+export function rewriteTexts<Value>(value: Value, rewrite: Rewrite): Value {
+  return rewritten(value, new Place('', false), rewrite) as Value
 }
 
-function walkList(list: unknown[], place: Place, visitor: Visitor): unknown[] {
+function rewritten(value: unknown, place: Place, rewrite: Rewrite): unknown {
+  if (Array.isArray(value)) return rewrittenList(value, place, rewrite)
+  if (typeof value === 'object' && value !== null) return rewrittenFields(value as Fields, place, rewrite)
+  const text = place.textOf(value)
+  const next = text === null ? null : rewrite(text, place)
+  return next === text ? value : next
+}
+
+function rewrittenList(list: unknown[], place: Place, rewrite: Rewrite): unknown[] {
   let copy: unknown[] | undefined
   for (let index = 0; index < list.length; index++) {
-    const next = walk(list[index], place, visitor)
+    const next = rewritten(list[index], place, rewrite)
     if (next !== list[index]) (copy ??= [...list])[index] = next
   }
   return copy ?? list
 }
 
-function walkFields(fields: Fields, place: Place, visitor: Visitor): Fields {
+function rewrittenFields(fields: Fields, place: Place, rewrite: Rewrite): Fields {
   let entries: [string, unknown][] | undefined
   let index = -1
   for (const name in fields) {
     index++
     const value = fields[name]
-    if (!place.inConfig && typeof value === 'string' && OWN_FIELDS.has(name) && OWN_WORD.test(value)) continue
     const inner = place.enter(name)
-    const nextName =
-      place.inConfig || (inner.inConfig && !USERS_KEYS.test(name)) ? visitor.rewrite(name, NOWHERE) : name
-    const next = walk(value, inner, visitor)
+    const nextName = inner.hasUsersKey ? rewrite(name, NOWHERE) : name
+    const next = rewritten(value, inner, rewrite)
     if (nextName !== name || !Object.is(next, value)) (entries ??= Object.entries(fields))[index] = [nextName, next]
   }
   return entries ? Object.fromEntries(entries) : fields
