@@ -48,7 +48,8 @@ ValueError: too little`
     [overrides, { 'data.train_batch_size': '8', 'trainer.logger': '[console,wandb]' }],
     ['+ python3 -m verl.trainer.main_ppo trainer.nnodes=2 data.seed=1', { 'trainer.nnodes': '2', 'data.seed': '1' }],
     ['python train.py --colocate --max_len 512 --lr=0.1', { '--colocate': '', '--max_len': '512', '--lr': '0.1' }],
-    ["INFO non-default args: {'model': 'a/b', 'max_model_len': 4096}", { '--model': 'a/b', '--max-model-len': '4096' }],
+    ["INFO non-default args: {'model': 'a/b', 'max_model_len': 4096}", { model: 'a/b', max_model_len: '4096' }],
+    ["(APIServer pid=1) INFO non-default args: {'max_model_len': 4096}", { '--max-model-len': '4096' }],
   ])('are read from %s', (line, settings) => expect(setupOf(line).settings).toMatchObject(settings))
 
   test('have the name that the outermost framework gives them', () => {
@@ -56,7 +57,7 @@ ValueError: too little`
       '`actor_rollout_ref.rollout.gpu_memory_utilization` (now `0.3`)',
     )
     expect(settingFor(cluesOf(failure.replace(/.*verl.*\n/, '')), 'gpuMemoryShare')?.name).toBe(
-      '--gpu-memory-utilization',
+      'gpu_memory_utilization',
     )
   })
 
@@ -77,4 +78,20 @@ ValueError: too little`
   test('a run uses only what it shows', () => {
     expect(setupOf(overrides + failure).uses).toEqual(['hydra', 'verl', 'vllm'])
   })
+})
+
+describe('an engine’s options are named as its user types them', () => {
+  const failure = `  File "/env/site-packages/vllm/v1/worker/gpu_worker.py", line 3, in init_device
+ValueError: Free memory on device (4.0/22.0 GiB) on startup is less than desired GPU memory utilization (0.9, 19.8 GiB).`
+  const adviceAfter = (caller) =>
+    diagnose(
+      `non-default args: {'gpu_memory_utilization': 0.9}\nTraceback (most recent call last):\n  File "${caller}", line 9, in main\n${failure}`,
+    ).nextSteps.join()
+
+  test('flags for its server', () =>
+    expect(adviceAfter('/env/site-packages/vllm/entrypoints/openai/api_server.py')).toContain(
+      '`--gpu-memory-utilization` (now `0.9`)',
+    ))
+  test('keywords for a call from Python', () =>
+    expect(adviceAfter('/env/site-packages/vllm/entrypoints/llm.py')).toContain('`gpu_memory_utilization` (now `0.9`)'))
 })

@@ -165,11 +165,11 @@ describe('advice names what the user must change', () => {
         'ValueError: Free memory on device (30.00/80.00 GiB) on startup is less than desired GPU memory utilization',
         'vllm/v1/worker/gpu_worker.py:init_device',
       ),
-      /lower `--gpu-memory-utilization` below 0.37/,
+      /lower `gpu_memory_utilization` below 0.37/,
     ],
     [
       inWorker('ValueError: No available memory for the cache blocks.', 'vllm/v1/core/kv_cache_utils.py:check'),
-      /Raise `--gpu-memory-utilization`/,
+      /Raise `gpu_memory_utilization`/,
     ],
     [
       inWorker('RuntimeError: CUDA error: uncorrectable ECC error encountered', 'torch/cuda/streams.py:synchronize'),

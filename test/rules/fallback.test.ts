@@ -43,3 +43,15 @@ test("a framework's check names the setting as it was typed, with its value", ()
   expect(finding).toMatchObject({ category: 'configuration', root: { userFrame: null } })
   expect(finding.nextSteps[0]).toContain('`actor_rollout_ref.actor.clip_ratio_c` (now `0.5`)')
 })
+
+test('a plain bug in Serve’s controller is not blamed on a setting', () => {
+  const { category, nextSteps } = diagnose(
+    inWorker(
+      "KeyError: 'a1b2'",
+      'ray/serve/_private/controller.py:run_control_loop',
+      'ray/serve/_private/deployment_state.py:update',
+    ),
+  )
+  expect(category).toBe('dependency')
+  expect(nextSteps.join()).toContain('newest release')
+})

@@ -42,7 +42,9 @@ export type Story = Pick<Incident, 'origin' | 'consequences' | 'isOnFile' | 'dou
 export function explainIncident(story: Story, context: ExplainContext): Finding {
   const links = story.consequences.filter(({ kind }) => kind !== 'came-after' || !story.isOnFile)
   const shown = (story.shown ?? shownOf(story, links)).map((link) => ({ ...link, failure: exactly(link.failure) }))
-  const origin = rootOf({ ...story, origin: exactly(story.origin), consequences: shown })
+  // Ray drops repeated lines from a console, so the printing that is shown may lack the user's frames.
+  const reports = story.isOnFile ? shown : [...shown, ...links]
+  const origin = rootOf({ ...story, origin: exactly(story.origin), consequences: reports })
   const copies = new Map<ChainNode, ChainNode>()
   const chain = [origin, ...shown.map(({ failure }) => failure)].flatMap((each) => copied(each.chain, copies, context))
   const found = { ...origin, root: copies.get(origin.root) ?? origin.root }

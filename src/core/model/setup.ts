@@ -2,7 +2,8 @@
 export interface Setup {
   /**
    * The ids of frameworks; Ray's libraries `tune`, `train`, `serve`, `data` and `rllib`; `hydra`, `slurm`,
-   * `kubernetes`; and `cluster` when the program joined a Ray that was already running.
+   * `kubernetes`; `vllm-command` and the like for an engine that was started as a command; and
+   * `cluster` when the program joined a Ray that was already running.
    */
   uses: string[]
   /** Values by the name that was typed: a Hydra key without its `+`, or a flag with its dashes. */

@@ -24,6 +24,7 @@ const SIGNS: [name: string, sign: RegExp][] = [
     const paths = code && `/${module}/(?:${code.source.replaceAll('^', '')})`
     return [id, new RegExp([paths, prints?.source].filter(Boolean).join('|'))]
   }),
+  ...FRAMEWORKS.flatMap(({ id, command }): [string, RegExp][] => (command ? [[`${id}-command`, command]] : [])),
 ]
 export const RAY_STARTED = /-- (?:Started a local Ray instance|Connected to Ray cluster)/
 const OVERRIDES = /(?:with overrides|^Overrides): \[/
@@ -41,18 +42,20 @@ const COMMAND_LENGTH = 20_000
 export function setupIn(lines: Line[]): Setup {
   const ends = lines.length > 2 * EDGE_LINES ? [...lines.slice(0, EDGE_LINES), ...lines.slice(-EDGE_LINES)] : lines
   const text = ends.map((line) => line.text.slice(0, SIGN_LENGTH)).join('\n')
-  const settings = ends.flatMap((line) => settingsIn(line.text.slice(0, COMMAND_LENGTH)))
+  const uses = SIGNS.filter(([, sign]) => sign.test(text)).map(([name]) => name)
+  const isServer = uses.includes('vllm-command')
+  const settings = ends.flatMap((line) => settingsIn(line.text.slice(0, COMMAND_LENGTH), isServer))
   return {
-    uses: SIGNS.filter(([, sign]) => sign.test(text)).map(([name]) => name),
+    uses,
     showsStart: RAY_STARTED.test(text),
     settings: Object.fromEntries(settings.slice(-RULE_LIMITS.settings)),
   }
 }
 
-function settingsIn(line: string): [name: string, value: string][] {
+function settingsIn(line: string, isServer: boolean): [name: string, value: string][] {
   const head = line.slice(0, SIGN_LENGTH)
   const found = (pattern: RegExp, name = (typed: string): string => typed): [string, string][] =>
     [...line.matchAll(pattern)].map(([, typed = '', value = '']) => [name(typed), value])
-  if (ENGINE_ARGUMENTS.test(head)) return found(DICT_ENTRY, (key) => `--${key.replaceAll('_', '-')}`)
+  if (ENGINE_ARGUMENTS.test(head)) return found(DICT_ENTRY, (key) => (isServer ? `--${key.replaceAll('_', '-')}` : key))
   return OVERRIDES.test(head) || COMMAND.test(head) ? [...found(ASSIGNMENT), ...found(FLAG)] : []
 }

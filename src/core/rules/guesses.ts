@@ -1,6 +1,7 @@
 // What the type and place of an exception suggest when no rule knows it.
 import type { Category } from '../model/finding'
 import type { Clues } from './clues'
+import { mayBeEdited } from './known-facts'
 
 export interface Guess {
   fits(clues: Clues): boolean
@@ -24,6 +25,10 @@ function isImportingLibrary({ framesBelowUser: frames }: Clues): boolean {
       /-packages\/(?!ray\/_private\/workers\/|ipykernel|.*__main__)/.test(file.replaceAll('\\', '/')),
   )
 }
+
+/** The parts of Ray that keep its own state, in processes of their own. */
+const RAY_SERVICE =
+  /ray\/(?:serve\/(?:_private\/)?(?:controller|proxy|router|request_router|long_poll|\w+_(?:state|scheduler))|autoscaler\/)/
 
 const VERSIONS = {
   category: 'dependency',
@@ -65,9 +70,6 @@ const NO_ANSWER: Guess = {
   source: 'a process, node or service that does not answer',
   step: 'Find out what it was waiting for, and whether that is running and can be reached from this node.',
 }
-
-const mayBeEdited = ({ raisedByFramework, innermost }: Clues): boolean =>
-  raisedByFramework?.isOftenEdited === true && !innermost?.file.includes('-packages')
 
 /** For errors with a framework's frames between them and the user's code. */
 export const FRAMEWORK_GUESSES: Guess[] = [
@@ -150,6 +152,16 @@ export const GUESSES: Guess[] = [
     category: 'user-code',
     source: 'what your function takes, returns or reports',
     step: 'Call the function directly, and compare its arguments and result with the message.',
+  },
+  {
+    fits: (clues) =>
+      clues.is('KeyError', 'AttributeError', 'IndexError', 'TypeError', 'AssertionError', 'UnboundLocalError') &&
+      !clues.situation.userFrame &&
+      !clues.innermost?.code?.startsWith('raise') &&
+      clues.raisedIn(RAY_SERVICE),
+    category: 'dependency',
+    source: 'a bug in this release of Ray, since none of your code runs there',
+    step: "Search Ray's issues for the message and the function that raised it, and try the newest release on all nodes.",
   },
   {
     fits: (clues) => inLibrary(clues) && clues.is('AttributeError', 'NameError') && !clues.says('NoneType'),

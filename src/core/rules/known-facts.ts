@@ -23,6 +23,11 @@ export function frameworkFrame(clues: Clues): Frame | undefined {
   return clues.framesBelowUser.findLast(({ owner, file }) => owner === 'library' && frameworkOf(file))
 }
 
+/** It was raised in the checkout of a framework that people change. */
+export function mayBeEdited({ raisedByFramework, innermost }: Clues): boolean {
+  return raisedByFramework?.isOftenEdited === true && !innermost?.file.includes('-packages')
+}
+
 /** Such as "`torch` raised `RuntimeError` in `linear.py:12`, called from verl's `dp_actor.py:80`." */
 export function whoRaised(clues: Clues): string {
   const { innermost } = clues

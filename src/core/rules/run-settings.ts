@@ -1,5 +1,5 @@
 // How rules name the settings of a run's frameworks.
-import type { Purpose, Task } from '../frameworks/framework'
+import type { Framework, Purpose, Task } from '../frameworks/framework'
 import type { Clues } from './clues'
 import { code } from './wording'
 
@@ -12,10 +12,12 @@ export interface RunSetting {
 
 /** The setting that serves a purpose, in the outermost framework of the run that has one. */
 export function settingFor(clues: Clues, purpose: Purpose): RunSetting | undefined {
-  const { settings, newerSettings = {} } = clues.frameworks.find((each) => each.settings?.[purpose]) ?? {}
+  const framework = clues.frameworks.find((each) => each.settings?.[purpose])
+  const { settings, newerSettings = {} } = framework ?? {}
   const isNewer = Object.values(newerSettings).some((typed) => typed in clues.situation.setup.settings)
   const name = (isNewer ? newerSettings : settings)?.[purpose]
-  return name === undefined ? undefined : { name, value: typedSettings(clues, name)[0]?.value }
+  if (name === undefined) return undefined
+  return { name: asTyped(clues, framework, name), value: typedSettings(clues, name)[0]?.value }
 }
 
 /** The settings that the user typed whose name is `key`, or ends in it. Dashes and underscores count alike. */
@@ -38,7 +40,7 @@ export function settingNamed(clues: Clues, key: string): RunSetting | undefined 
     return { name, value: typedSettings(clues, name)[0]?.value }
   }
   const known = clues.frameworks
-    .flatMap(({ settings = {} }) => Object.values(settings))
+    .flatMap((framework) => Object.values(framework.settings ?? {}).map((name) => asTyped(clues, framework, name)))
     .find((name) => endsIn(name, key))
   const typed = typedSettings(clues, key)
   return typed.find(({ name }) => name === known) ?? typed[0] ?? (known === undefined ? undefined : { name: known })
@@ -67,7 +69,21 @@ export function shownFor(clues: Clues, purpose: Purpose, otherwise = ''): string
 
 /** How the outermost framework of the run that has a way does a task. */
 export function stepFor(clues: Clues, task: Task): string | undefined {
-  return clues.frameworks.find(({ steps }) => steps?.[task])?.steps?.[task]
+  const framework = clues.frameworks.find(({ steps }) => steps?.[task])
+  const step = framework?.steps?.[task]
+  return step && asTyped(clues, framework, step)
+}
+
+/** A flag of the run's inference engine, as its user types it. */
+export function engineOption(clues: Clues, flag: string): string {
+  const engine = clues.frameworks.find(({ command }) => command)
+  return code(asTyped(clues, engine, flag))
+}
+
+/** An engine that is called from Python takes its flags as keyword arguments. */
+function asTyped(clues: Clues, framework: Framework | undefined, text: string): string {
+  if (!framework?.command || clues.uses(`${framework.id}-command`)) return text
+  return text.replace(/--([\w-]+)/g, (_, name: string) => name.replaceAll('-', '_'))
 }
 
 function endsIn(name: string, key: string): boolean {

@@ -8,7 +8,7 @@ export const CRASH_HEADLINES = [
   String.raw`Windows fatal exception: `,
   String.raw`\*\*\* SIG(?:SEGV|ABRT|BUS|ILL|FPE|TRAP)\b`,
   String.raw`terminate called |terminating (?:with|due to) uncaught exception`,
-  String.raw`Check failed: `,
+  String.raw`Check failed: (?!" )`,
   String.raw`Unexpected (?:segmentation fault|bus error|floating-point exception) encountered in worker`,
   String.raw`\(interrupted by signal \d{1,2}: ?SIG(?:SEGV|ABRT|BUS|ILL|FPE)\)|\d segmentation fault `,
   String.raw`Unhandled exception: \w+\. what\(\)`,

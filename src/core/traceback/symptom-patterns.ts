@@ -132,7 +132,7 @@ export const PATTERNS: Pattern[] = [
   {
     type: /^(?:RuntimeError|Exception)$/,
     message:
-      /^(?:The )?(?:\w+ )?(?:[Ss]erver|[Ee]ngine)(?: process)? (?:exited|died|terminated) unexpectedly\.?(?:\n|$)/,
+      /^(?:The )?(?:\w+ )?(?:[Ss]erver|[Ee]ngine)(?: process)? (?:exited|died|terminated)(?: unexpectedly| early)?(?: with (?:exit |return ?)?code -?\d+)?\.?(?: (?:Check|See) [\w ]{0,20}logs?\b.*)?(?:\n|$)/,
     role: 'consequence',
     kind: 'summary',
     reason: "The starting program's word that its server is gone.",

@@ -24,8 +24,13 @@ export function inLikelyOrder(incidents: Incident[]): Incident[] {
   const isForwarded = ({ origin }: Incident): boolean =>
     !origin.isDriver && origin.chain.some(({ children }) => children.length > 0)
   const anyForwarded = incidents.some(isForwarded)
+  // A watchdog's thread meets a kernel's fault, and aborts, before the thread that ran the kernel has printed it.
+  const abortsOverAnother = ({ root }: Failure): boolean =>
+    root.type === null && incidents.some(({ origin }) => origin.root.type !== null && quotes(root, origin.root))
   const lateness = ({ origin }: Incident): number =>
-    Number((anyForwarded && isSecondaryError(origin) && origin.isDriver) || isBareAbort(origin))
+    Number(
+      (anyForwarded && isSecondaryError(origin) && origin.isDriver) || isBareAbort(origin) || abortsOverAnother(origin),
+    )
   return incidents.toSorted((a, b) => lateness(a) - lateness(b))
 }
 

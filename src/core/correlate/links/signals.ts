@@ -39,7 +39,9 @@ export function leadingSignal(
     // An engine that has lost a peer kills its own processes, and the shell then prints `Killed`.
     const isEngines = (death: Failure): boolean =>
       death.position < position && !death.originLost && death.root.frames.some(({ file }) => frameworkOf(file))
-    if (signal.category === 'process-crash' && /\bKilled\b/.test(root.message) && deaths.some(isEngines)) return false
+    const hadCrashed = (cause: Incident): boolean => isAbort(cause.origin) && (starts.get(cause) ?? Infinity) < position
+    const isKill = signal.category === 'process-crash' && /\bKilled\b/.test(root.message)
+    if (isKill && (deaths.some(isEngines) || causes.some(hadCrashed))) return false
     const isRaisedToo = ({ pids }: Incident): boolean => pids.size === 0 || pids.has(process?.pid ?? -1)
     if (raised.some((other) => !signal.endsRun || isRaisedToo(other))) return false
     if (!isUntold || (isTold && signal.category !== 'out-of-memory')) return false

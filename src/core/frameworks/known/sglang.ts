@@ -4,8 +4,9 @@ export default {
   id: 'sglang',
   name: 'SGLang',
   module: 'sglang',
-  code: /^(?:srt|lang|cli)\/|^(?:launch_server|utils|__init__)\.py/,
+  code: /^(?:srt|lang|cli|test|jit_kernel|multimodal_gen)\/|^(?:launch_server|utils|__init__)\.py/,
   prints: /\bsglang\.(?:launch_server|srt)\b|server_args=ServerArgs\(|\bSGLangEngine\b/,
+  command: /\blaunch_server\b|\bsglang serve\b|\bhttp_server\.py|server_args=ServerArgs\(|Uvicorn running/,
   settings: {
     model: '--model-path',
     gpuMemoryShare: '--mem-fraction-static',

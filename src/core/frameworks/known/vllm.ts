@@ -6,6 +6,7 @@ export default {
   module: 'vllm',
   code: /^(?:v1|engine|entrypoints|executor|worker|model_executor|distributed|attention|compilation|config|core|platforms|lora|utils|transformers_utils|multimodal|inputs|device_allocator|spec_decode|plugins|ray|vllm_flash_attn)\/|^(?:config|utils|envs|scripts|sampling_params|sequence|_custom_ops|__init__)\.py/,
   prints: /\bvLLM API server|Initializing an? (?:V[01] )?LLM engine|\(EngineCore_\w+ pid=|\bRayWorkerWrapper\b/,
+  command: /\bvLLM API server|\bvllm serve\b|\(APIServer pid=|\bapi_server\b|vllm\/entrypoints\/cli\/|\/bin\/vllm\b/,
   settings: {
     model: '--model',
     gpuMemoryShare: '--gpu-memory-utilization',
@@ -24,9 +25,9 @@ export default {
   steps: {
     shrinkRam:
       "Each of vLLM's workers loads weights through the node's RAM, and older releases reserve `--swap-space` for each GPU. Lower that, and use weights in the safetensors format.",
-    skipCompiling: 'To see whether only compiling is at fault, start vLLM with `--enforce-eager`.',
+    skipCompiling: 'To see whether only compiling is at fault, turn on `--enforce-eager` in vLLM.',
     trustModelCode: 'For vLLM that is `--trust-remote-code`.',
   },
   givesUp:
-    /Error executing method \S+ This might cause deadlock|EngineCore (?:failed to start|encountered a fatal error|hit an exception)|WorkerProc (?:failed to start|hit an exception)|Engine background task failed/,
+    /Error executing method \S+ This might cause deadlock|Exception in worker VllmWorkerProcess while processing|EngineCore (?:failed to start|encountered a fatal error|hit an exception)|WorkerProc (?:failed to start|hit an exception)|Engine background task failed/,
 } satisfies Framework

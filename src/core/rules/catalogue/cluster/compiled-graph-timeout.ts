@@ -1,5 +1,6 @@
 import { DOCS, onlyWith, thread } from '../../docs'
 import type { Rule } from '../../rule'
+import { engineOption } from '../../run-settings'
 import { fromLibrary, fromUser } from '../../sample'
 import { optional } from '../../wording'
 
@@ -20,7 +21,7 @@ export default {
       "If not, look in the workers' logs for an earlier error, and take their stacks while they wait, with `ray stack` or `py-spy dump`.",
       'Across nodes, a transfer can hang on the wrong interface. Check `NCCL_SOCKET_IFNAME`, with `NCCL_DEBUG=INFO`.',
       clues.uses('vllm')
-        ? 'Keep tensor parallelism within a node and use pipeline parallelism across nodes. On a single node, `--distributed-executor-backend mp` needs no compiled graph.'
+        ? `Keep tensor parallelism within a node and use pipeline parallelism across nodes. On a single node, set ${engineOption(clues, '--distributed-executor-backend')} to \`mp\`, which needs no compiled graph.`
         : 'Delete or copy NumPy arrays from earlier results: they hold the buffer that the next result needs.',
     ],
   }),

@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule'
-import { stepFor } from '../../run-settings'
+import { engineOption, stepFor } from '../../run-settings'
 import { fromUser, inWorker } from '../../sample'
 import { optional } from '../../wording'
 
@@ -23,7 +23,7 @@ export default {
       clues.says('FlashAttention')
         ? 'Load the model with `attn_implementation="sdpa"`.'
         : clues.says('bfloat16', 'bf16')
-          ? 'Use `float16` in its place, as with `--dtype=half` for vLLM.'
+          ? `Use \`float16\` in its place${clues.uses('vllm', 'sglang') ? `: set ${engineOption(clues, '--dtype')} to \`half\`` : ''}.`
           : 'Use weights without that quantization.',
       clues.says('FlashAttention') && stepFor(clues, 'skipFlashAttention'),
       'Or run on newer GPUs. In a mixed cluster, ask for them with `accelerator_type`.',

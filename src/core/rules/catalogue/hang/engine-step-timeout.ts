@@ -1,6 +1,6 @@
 import { onlyWith, SOURCES, thread } from '../../docs'
 import type { Rule } from '../../rule'
-import { shownFor } from '../../run-settings'
+import { engineOption, shownFor } from '../../run-settings'
 import { fromUser, inWorker } from '../../sample'
 
 export default {
@@ -19,8 +19,8 @@ export default {
       'The engine gave up waiting for its GPU workers. One of them is stuck, has failed, or is still compiling kernels.',
     nextSteps: [
       "Look in the workers' output for an earlier error, and take their stacks while they wait, with `py-spy dump`.",
-      `If the step is only slow, raise ${clues.says('Watchdog') ? '`--watchdog-timeout`' : clues.says('iteration') ? '`VLLM_ENGINE_ITERATION_TIMEOUT_S`' : '`VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS`'}.`,
-      `If they wait for each other, try ${shownFor(clues, 'eager', 'no CUDA graphs')}, \`--disable-custom-all-reduce\` and \`NCCL_P2P_DISABLE=1\`, one at a time.`,
+      `If the step is only slow, raise ${clues.says('Watchdog') ? engineOption(clues, '--watchdog-timeout') : clues.says('iteration') ? '`VLLM_ENGINE_ITERATION_TIMEOUT_S`' : '`VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS`'}.`,
+      `If they wait for each other, try ${shownFor(clues, 'eager', 'no CUDA graphs')}, ${engineOption(clues, '--disable-custom-all-reduce')} and \`NCCL_P2P_DISABLE=1\`, one at a time.`,
     ],
   }),
   samples: [

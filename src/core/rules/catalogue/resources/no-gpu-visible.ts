@@ -55,7 +55,7 @@ export default {
     confidence: 'medium',
     explanation: `${userLine(clues, 'The code')} needs a GPU, and this process${onNode(clues)} sees none. ${whyHidden(clues)}`,
     nextSteps: [
-      `Request a GPU for the work that runs this code, in ${requestPlace(clues)}.`,
+      `Request a GPU for the work that runs this code, in ${requestPlace(clues)}${clues.uses('train', 'tune', 'rllib') ? '' : ', with `num_gpus`'}.`,
       clues.uses('vllm', 'sglang') &&
         'The process that creates the engine, or only imports it, may need to see a GPU too. Keep it off a head node that has none, and for Ray up to 2.54 set `RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO=0`.',
       'If it is requested, run `nvidia-smi` in the same container, and check that your framework was installed with CUDA support.',

@@ -14,6 +14,7 @@ export default {
   matches: (clues) =>
     clues.is('FileNotFoundError', 'OSError') &&
     clues.says('Failed to open local file', 'No such file') &&
+    clues.through(/:(?:__setstate__|_?deserialize_objects?)$|datasets\/table\.py/m) &&
     /cache|huggingface/i.test(failedPath(clues) ?? ''),
   explain: (clues) => ({
     confidence: 'medium',
@@ -30,5 +31,8 @@ export default {
       'datasets/table.py:__setstate__',
     ),
   ],
-  nearMisses: [fromUser("FileNotFoundError: [Errno 2] No such file or directory: '/data/train.arrow'")],
+  nearMisses: [
+    fromUser("FileNotFoundError: [Errno 2] No such file or directory: '/data/train.arrow'"),
+    fromUser("FileNotFoundError: [Errno 2] No such file or directory: '/work/cache/vocab.json'", 'words = open(path)'),
+  ],
 } satisfies Rule

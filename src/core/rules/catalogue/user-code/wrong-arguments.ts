@@ -1,3 +1,4 @@
+import { mayBeEdited } from '../../known-facts'
 import { pythonHint } from '../../near-names'
 import type { Rule } from '../../rule'
 import { stepFor } from '../../run-settings'
@@ -32,8 +33,14 @@ export default {
     // A library that passes on the user's arguments, or calls the user's function, fails in a frame of its own.
     const keywords: string[] = clues.situation.userFrame?.code?.match(/\b\w+(?= ?=[^=])/g) ?? []
     const isUsersCall = clues.raisedByUser || (keyword !== undefined && keywords.includes(keyword))
+    // People write their reward functions into a trainer's checkout.
+    const isWithinCheckout = mayBeEdited(clues) && /reward|score/i.test(callee)
     const betweenLibraries =
-      keyword !== undefined && clues.innermost !== undefined && !isUsersCall && !/\*\*/.test(clues.innermost.code ?? '')
+      keyword !== undefined &&
+      clues.innermost !== undefined &&
+      !isUsersCall &&
+      !isWithinCheckout &&
+      !/\*\*/.test(clues.innermost.code ?? '')
     const caller = isUsersCall ? userLine(clues) : code(packageOf(clues.innermost))
     return {
       confidence: isUsersCall ? 'medium' : 'low',
