@@ -6,6 +6,7 @@ directories:
   output: dist
 files:
   - out/**
+  - '!out/main/code-cache-*'
   - resources/**
   - LICENSE
 # Python, ripgrep and the operating system cannot read inside the archive. The engine's thread loads from outside too.

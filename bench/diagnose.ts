@@ -44,10 +44,10 @@ export async function benchDiagnose(largeRun: string): Promise<void> {
       what: '`diagnose` on 4,800 trials',
       measured: times(time.large, time.ripgrep),
       peer: `ripgrep ${ms(time.ripgrep)}`,
-      target: '2x',
-      met: time.large <= 2 * time.ripgrep,
+      target: '1.25x',
+      met: time.large <= 1.25 * time.ripgrep,
     })
-    printRow({ what: 'Its peak memory', measured: `${peak} MB`, target: '400 MB', met: peak <= 400 })
+    printRow({ what: 'Its peak memory', measured: `${peak} MB`, target: '200 MB', met: peak <= 200 })
     printRow({
       what: 'Ten times the trials and log bytes',
       measured: times(time.large, time.tenth),
@@ -66,8 +66,8 @@ export async function benchDiagnose(largeRun: string): Promise<void> {
       what: '`diagnose` on 12 trials',
       measured: times(time.small, time.node),
       peer: `empty Node ${ms(time.node)}`,
-      target: '4x',
-      met: time.small <= 4 * time.node,
+      target: '3.5x',
+      met: time.small <= 3.5 * time.node,
     })
   } finally {
     rmSync(scratch, { recursive: true, force: true })

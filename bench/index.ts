@@ -10,6 +10,7 @@ import { benchHangs } from './hangs'
 import { makeLargeRun } from './large-run'
 import { benchLive } from './live'
 import { benchSearch } from './search'
+import { benchSizes } from './sizes'
 
 const scratch = mkdtempSync(join(tmpdir(), 'raycause-bench-'))
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
@@ -26,6 +27,7 @@ function largeRun(): string {
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
   diagnose: () => benchDiagnose(largeRun()),
+  sizes: () => benchSizes(scratch),
   // It loads the rules, which only Vite can gather.
   viewer: async () =>
     (await runnerImport<typeof import('./viewer')>('./bench/viewer.ts')).module.benchViewer(largeRun()),

@@ -62,6 +62,8 @@ export const RUN_LIMITS = {
   noticed: 50,
   /** Bytes kept of a text file. Of a longer one, the parts around its errors are kept. */
   textSize: 16 * MIB,
+  /** Bytes of one text's errors that are all counted. After them, only errors in new words or processes are read. */
+  repeatedSize: 2 * MIB,
   /** Bytes of a file that can only be read whole: a notebook, or a state file that some tool has rewritten. */
   wholeFileSize: 128 * MIB,
   /** Bytes of a log service's export, as CSV or JSON. */

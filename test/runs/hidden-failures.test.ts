@@ -1,7 +1,7 @@
 // Neither size nor number nor damage may hide a failure, or pass for success.
 import { rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { disk } from '../../src/main/sources/disk'
 import { diagnose, expand } from '../diagnosis/support'
 import { recording, scratchFolder } from '../support/folders'
@@ -31,6 +31,34 @@ test('the fatal error after hundreds of different caught ones', () => {
       `WARNING: skipping a sample\nTB:\n  File "/app/load.py", line ${at + 1}, in read\nValueError: bad sample\n`,
   )
   expect(briefly(diagnose(caught.join('') + FATAL))).toEqual(['KeyError fit.py:9 x0'])
+})
+
+describe('ranks that print the same errors over and over', () => {
+  const printed = (rank, frames, error) =>
+    [
+      'Traceback (most recent call last):',
+      ...frames.flatMap((name) => [`  File "/app/${name}.py", line 7, in ${name}`, '    step()']),
+      error,
+    ].map((line) => `(Worker pid=${100 + rank}) [rank${rank}]: ${line}\n`)
+  const round = (at) =>
+    [0, 1, 2].map((rank) => [
+      ...printed(rank, ['fit', 'load'], `KeyError: 'column ${at}'`),
+      ...printed(rank, ['fit', 'model', 'head'], `ValueError: a batch of ${at} rows`),
+    ])
+  const inTurn = (ranks) => ranks.flat().join('')
+  const mixed = (ranks) => ranks[0].map((_, line) => ranks.map((lines) => lines[line]).join('')).join('')
+  const rounds = (count, join) => Array.from({ length: count }, (_, at) => join(round(at))).join('')
+  const found = ({ causes, noticed }) =>
+    [...causes, ...noticed].map(({ root }) => `${root.type} ${root.userFrame?.file}`).sort()
+
+  test.each([inTurn, mixed])('hide no other error, and no cut makes up a new one', async (join) => {
+    const once = printed(1, ['fit', 'save'], 'ZeroDivisionError: division by zero').join('')
+    const long = await onlyRun([written(STARTED + rounds(1100, join) + once + rounds(301, join))])
+    const short = await onlyRun([written(STARTED + rounds(3, join) + once + rounds(3, join))])
+    expect(found(long)).toEqual(found(short))
+    expect(found(long)).toEqual(['KeyError /app/load.py', 'ValueError /app/head.py', 'ZeroDivisionError /app/save.py'])
+    expect(long.warnings).toEqual([expect.stringContaining('over 2 MiB of errors')])
+  })
 })
 
 test('the last of 300 logs in a folder', async () => {

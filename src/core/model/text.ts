@@ -11,6 +11,11 @@ export interface LogText {
   lines: Line[]
 }
 
+export interface LongText extends LogText {
+  /** Line numbers around each gap that cuts through repeated errors. A chain within them may be a part of one. */
+  cuts?: { from: number; to: number }[]
+}
+
 export interface Evidence {
   file: string
   line: number

@@ -1,6 +1,6 @@
 import type { Failure, Observation } from '../model/observation'
 import { NO_SETUP, type Setup } from '../model/setup'
-import type { Evidence, LogText } from '../model/text'
+import type { Evidence, LongText } from '../model/text'
 import type { PrintedTrial, WorkerUnit } from '../model/unit'
 import { readStacks } from '../stacks/stack-text'
 import { streamsOf } from '../text/streams'
@@ -32,7 +32,7 @@ export interface ObservedOutput {
 }
 
 /** All that a console, a pasted log or a worker's own log shows. */
-export function observeOutput(text: LogText, writer: Output['writer'], context: ReadingContext): ObservedOutput {
+export function observeOutput(text: LongText, writer: Output['writer'], context: ReadingContext): ObservedOutput {
   const streams = writer.source === 'worker-log' ? [{ lines: text.lines }] : streamsOf(text.lines)
   return mergeStreams(streams, ({ lines }) => observeStream(new Output({ ...text, lines }, writer), context))
 }
@@ -47,8 +47,11 @@ function observeStream(output: Output, context: ReadingContext): ObservedOutput 
       ? lines
       : lines.map((line, at) => (stacks.positions.has(at) ? { ...line, text: '' } : line))
   const printed = parseTracebacks({ file: text.file, lines: others })
+  const whole = printed.filter(
+    ({ start, end }) => !text.cuts?.some(({ from, to }) => lines[start]!.number >= from && lines[end]!.number <= to),
+  )
   const failures = [
-    ...observeTracebacks(output, printed, told, context.codePaths),
+    ...observeTracebacks(output, whole, told, context.codePaths),
     ...observeSignals(output, printed, context),
   ]
   const lastLines = isWorkerLog ? [] : [...observeTermination(output), ...failedTrial(output, told)]

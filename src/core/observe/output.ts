@@ -1,7 +1,7 @@
 import { TEXT_LIMITS } from '../limits'
 import { wallTimeIn } from '../model/clock'
 import type { Failure, Seen } from '../model/observation'
-import type { Evidence, Line, LogText } from '../model/text'
+import type { Evidence, Line, LongText } from '../model/text'
 import { prefixReader, type PrefixReader, type Spoken } from '../text/prefixes'
 import { jobLineIn } from './job-lines'
 
@@ -9,15 +9,17 @@ import { jobLineIn } from './job-lines'
 export class Output {
   readonly lines: Line[]
   private positions: Map<number, number> | undefined
+  private readonly known: (Spoken | undefined)[]
   private readonly readPrefixes: PrefixReader
   private readonly sections: { from: number; job: string | undefined }[] = []
 
   constructor(
-    readonly text: LogText,
+    readonly text: LongText,
     /** Of a worker's own log: its process. A console has none. */
     readonly writer: Pick<Seen, 'source' | 'process' | 'workerId' | 'job'>,
   ) {
     this.lines = text.lines
+    this.known = Array<Spoken | undefined>(this.lines.length)
     this.readPrefixes = prefixReader(this.lines)
     if (this.isWorkerLog || writer.job !== undefined) return
     this.lines.forEach(({ text }, position) => {
@@ -32,8 +34,10 @@ export class Output {
     return this.writer.source === 'worker-log'
   }
 
-  spoken(position: number, length = 1000): Spoken {
-    return this.readPrefixes(this.lines[position]?.text.slice(0, length) ?? '')
+  spoken(position: number, length = 1000): Readonly<Spoken> {
+    const text = this.lines[position]?.text ?? ''
+    if (text.length > length || text === '') return this.readPrefixes(text.slice(0, length))
+    return (this.known[position] ??= this.readPrefixes(text))
   }
 
   /** What every observation of one line has. */

@@ -32,10 +32,15 @@ function wrapWidth(lines: Line[]): number | null {
     if (width > WIDEST) return null
   }
   if (width < NARROWEST) return null
-  const broken = lines.flatMap(({ text }, index) => {
+  const filled = lines.flatMap(({ text }, index) => {
     const rest = lines[index + 1]?.text ?? ''
-    return text.length === width && !ENDS_BY_ITSELF.test(text) && !startsAfresh(rest) ? [{ text, rest }] : []
+    return text.length === width && !ENDS_BY_ITSELF.test(text) ? [{ text, rest }] : []
   })
+  // The margins' pattern is slow to compile, and most texts need not ask it.
+  return showsWraps(filled) && showsWraps(filled.filter(({ rest }) => !startsAfresh(rest))) ? width : null
+}
+
+function showsWraps(broken: { text: string; rest: string }[]): boolean {
   const hasCutFrame = broken.some(
     ({ text, rest }) =>
       text.includes('File "') && (!/ in \S/.test(text) || (/^\s/.test(text) && REST_OF_NAME.test(rest))),
@@ -43,5 +48,5 @@ function wrapWidth(lines: Line[]): number | null {
   const wordings = new Set(
     broken.filter(({ text }) => !text.includes('File "')).map(({ text }) => text.replace(/\d/g, '')),
   )
-  return hasCutFrame || wordings.size > 2 ? width : null
+  return hasCutFrame || wordings.size > 2
 }

@@ -18,7 +18,9 @@ export function useCodeCache(): () => void {
     const cachedData = dirname(filename) === __dirname && existsSync(cache) ? readFileSync(cache) : undefined
     if (!cachedData && !isBuilding) return require.extensions['.js'](loaded, filename) as void
     // V8 compiles the source itself if the bytecode does not fit.
-    const script = new Script(Module.wrap(readFileSync(filename, 'utf8')), { filename, cachedData })
+    const source = readFileSync(filename, 'utf8')
+    if (isBuilding && /\bimport\(/.test(source)) throw new Error(`${filename} calls import(), which bytecode cannot.`)
+    const script = new Script(Module.wrap(source), { filename, cachedData })
     scripts.set(filename, script)
     const run = script.runInThisContext() as (...scope: unknown[]) => void
     run(loaded.exports, createRequire(filename), loaded, filename, __dirname)

@@ -48,13 +48,15 @@ export function earlierOrigin(
   )
   // A replica serves many requests, and each may fail in its own way.
   const related = candidates.find((cause) => shares(cause.pids, pids) || shares(cause.trials, trials))
-  if (related && !(origin.setting === 'request' && isPlaced(origin))) return related
   // A dead thread explains a wait or a crash, and hardly an error that has a reason of its own.
   const hasOwnReason =
     origin.root.type !== null &&
     !isSecondaryError(origin) &&
     !isInterruption(origin) &&
     !WAITED.test(`${origin.root.type} ${origin.root.message}`)
+  const isOwnBug = hasOwnReason && origin.root.frames.at(-1)?.owner === 'user'
+  if (related && !(origin.setting === 'request' && isPlaced(origin)) && !(isOwnBug && isRoutine(related)))
+    return related
   const earlier = candidates.find((cause) => !(hasOwnReason && isHarmlessThread(cause)))
   if (earlier && !standsByItself(incident, earlier)) return earlier
   if (isEndOfProcess(origin)) {
@@ -70,6 +72,12 @@ export function earlierOrigin(
     if (GRAVE.test(root.message)) return other.pids.size === 0 || pids.size === 0 || shares(other.pids, pids)
     return isSecondaryError(origin) && root.frames.length > 0 && other.pids.size > 0
   })
+}
+
+/** One process has printed it more often than logging and raising it would, and so lives through it. */
+function isRoutine({ origin, repeats }: Incident): boolean {
+  const again = repeats.filter(({ process, file }) => file === origin.file && process?.pid === origin.process?.pid)
+  return origin.process !== null && again.length >= 2 && !GRAVE.test(origin.root.message)
 }
 
 /** A crash, or an exit of which only the code is known. */

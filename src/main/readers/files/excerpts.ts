@@ -1,5 +1,5 @@
 import { RUN_LIMITS } from '../../../core/limits'
-import type { Line } from '../../../core/model/text'
+import type { Line, LongText } from '../../../core/model/text'
 import { MILESTONE_HINT } from '../../../core/observe/milestones'
 import { WAIT_HINT } from '../../../core/observe/wait-lines'
 import type { Rule } from '../../../core/rules/rule'
@@ -10,6 +10,7 @@ import { textFromString } from '../../../core/text/read-text'
 import { countLines, NEWLINE } from './bytes'
 import { type Piece, wholeLines } from './cursor'
 import { HintFinder } from './hint-finder'
+import { LineShapes } from './line-shapes'
 
 const BLOCK = 16 * 1024
 const WORTH_KEEPING = [TRACE_HINT, MILESTONE_HINT, WAIT_HINT, STACK_HINT].join('|')
@@ -18,11 +19,14 @@ let finder: HintFinder | undefined
 
 function isWorthKeeping(units: Buffer): boolean {
   finder ??= new HintFinder(WORTH_KEEPING)
-  return finder.linesIn(units).length > 0
+  return finder.isIn(units)
 }
 
 interface Block {
   line: number
+  nextLine: number
+  /** It shows errors, but none that has not been kept before. */
+  isRepeat?: boolean
   size: number
   text: () => string
 }
@@ -31,9 +35,12 @@ interface Block {
 export class Excerpts {
   /** True once errors in the middle have had to make room for later ones. */
   hasDropped = false
+  /** True once errors have only repeated earlier ones, and so may have been passed over. */
+  hasSkippedRepeats = false
   /** How many blocks have held a sign of an error. */
   signs = 0
-  private kept: { lines: Line[]; size: number }[] = []
+  private kept: (Block & { lines?: Line[] })[] = []
+  private readonly shapes = new LineShapes()
   private keptSize = 0
   /** The latest blocks that were not kept. The last of them lead in to the next error, or are the file's end. */
   private recent: Block[] = []
@@ -51,9 +58,21 @@ export class Excerpts {
     this.teamRules = rules.filter(({ signal }) => signal)
   }
 
-  get lines(): Line[] {
+  get text(): LongText {
     const ending = [...this.recent, ...(this.unfinished ? [this.unfinished] : [])]
-    return [...this.kept.flatMap(({ lines }) => lines), ...ending.flatMap((block) => this.linesOf(block))]
+    const lines = [
+      ...this.kept.flatMap((block) => (block.lines ??= this.linesOf(block))),
+      ...ending.flatMap((block) => this.linesOf(block)),
+    ]
+    const cuts = [...this.kept, ...ending].flatMap((after, at, blocks) => {
+      const before = blocks[at - 1]
+      if (!before || before.nextLine === after.line || !(before.isRepeat || after.isRepeat)) return []
+      return {
+        from: before.isRepeat ? before.line : before.nextLine,
+        to: (after.isRepeat ? after.nextLine : after.line) - 1,
+      }
+    })
+    return { file: this.file, lines, cuts }
   }
 
   take(piece: Piece): number {
@@ -63,19 +82,24 @@ export class Excerpts {
     for (let start = 0; start < whole;) {
       const from = start
       const end = Math.min(whole, units.indexOf(NEWLINE, start + BLOCK) + 1 || whole)
-      const block = { line, size: end - start, text: () => piece.text(from, end) }
+      const nextLine = line + countLines(units, start, end)
+      const block: Block = { line, nextLine, size: end - start, text: () => piece.text(from, end) }
       const hasSign = this.hasSign(units, block, start, end)
-      if (hasSign || this.owed > 0 || offset + start < this.edge) {
+      const isNew = hasSign && (this.shapes.add(units.subarray(start, end)) || this.keptSize < RUN_LIMITS.repeatedSize)
+      block.isRepeat = hasSign && !isNew
+      if (isNew || this.owed > 0 || offset + start < this.edge) {
         for (const each of [...this.recent.slice(-1), block]) this.keep(each)
         this.recent = []
       } else this.remember(block)
       this.signs += Number(hasSign)
-      this.owed = hasSign ? BLOCK : this.owed - block.size
-      line += countLines(units, start, end)
+      this.hasSkippedRepeats ||= block.isRepeat
+
+      this.owed = isNew ? BLOCK : this.owed - block.size
+      line = nextLine
       start = end
     }
     const rest = isLast ? piece.text(whole, units.length) : ''
-    this.unfinished = rest === '' ? null : { line, size: rest.length, text: () => rest }
+    this.unfinished = rest === '' ? null : { line, nextLine: line + 1, size: rest.length, text: () => rest }
     if (isLast && isWorthKeeping(units.subarray(whole))) this.signs++
     // Else a block would keep its whole piece in memory.
     if (isLast) this.recent = this.recent.map((block) => detached(block))
@@ -91,11 +115,13 @@ export class Excerpts {
   private remember(block: Block): void {
     this.recent.push(block)
     let size = this.recent.reduce((sum, each) => sum + each.size, 0)
-    while (size - (this.recent[0]?.size ?? 0) >= this.edge) size -= this.recent.shift()?.size ?? 0
+    // The first block after a cut does not count, as its errors may be left out.
+    const wanted = this.edge + (block.isRepeat ? 2 * BLOCK : 0)
+    while (size - (this.recent[0]?.size ?? 0) >= wanted) size -= this.recent.shift()?.size ?? 0
   }
 
   private keep(block: Block): void {
-    this.kept.push({ lines: this.linesOf(block), size: block.size })
+    this.kept.push(detached(block))
     this.keptSize += block.size
     while (this.keptSize > RUN_LIMITS.textSize) {
       this.keptSize -= this.kept.splice(this.kept.length >> 1, 1)[0]?.size ?? 0
@@ -108,7 +134,7 @@ export class Excerpts {
   }
 }
 
-function detached({ line, size, text }: Block): Block {
-  const decoded = text()
-  return { line, size, text: () => decoded }
+function detached(block: Block): Block {
+  const decoded = block.text()
+  return { ...block, text: () => decoded }
 }

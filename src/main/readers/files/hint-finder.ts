@@ -3,7 +3,7 @@ import { HINT_CHARACTER } from '../../../core/text/error-hints'
 /** So many characters fit in one 32-bit number. No hint may be shorter. */
 const START_LENGTH = 4
 const HASH_BITS = 18
-const ASCII = Array.from({ length: 128 }, (_, code) => code)
+const ASCII = String.fromCharCode(...Array(128).keys())
 
 const hashOf = (characters: number): number => Math.imul(characters, 0x9e3779b1) >>> (32 - HASH_BITS)
 
@@ -23,13 +23,13 @@ export class HintFinder {
       for (const hash of startsOf(hint).map(hashOf))
         byHash.set(hash, byHash.has(hash) ? `${byHash.get(hash)}|${hint}` : hint)
     }
-    const sources = ['', ...new Set(byHash.values())]
-    this.patterns = sources.map((source) => new RegExp(source, 'y'))
-    for (const [hash, source] of byHash) this.starts[hash] = sources.indexOf(source)
+    const sources = new Map(['', ...new Set(byHash.values())].map((source, index) => [source, index]))
+    this.patterns = Array.from(sources.keys(), (source) => new RegExp(source, 'y'))
+    for (const [hash, source] of byHash) this.starts[hash] = sources.get(source) ?? 0
   }
 
   /** The lines that hold a hint, each with its line break. `units` has one byte for each character. */
-  linesIn(units: Buffer): { start: number; end: number }[] {
+  linesIn(units: Buffer, most = Infinity): { start: number; end: number }[] {
     const text = units.toString('latin1')
     const view = new DataView(units.buffer, units.byteOffset, units.length)
     const lines: { start: number; end: number }[] = []
@@ -39,11 +39,15 @@ export class HintFinder {
       let next = at + 1
       if (pattern.test(text)) {
         next = text.indexOf('\n', at) + 1 || text.length
-        lines.push({ start: text.lastIndexOf('\n', at) + 1, end: next })
+        if (lines.push({ start: text.lastIndexOf('\n', at) + 1, end: next }) === most) break
       }
       at = nextStart(view, next, this.starts)
     }
     return lines
+  }
+
+  isIn(units: Buffer): boolean {
+    return this.linesIn(units, 1).length > 0
   }
 }
 
@@ -54,6 +58,11 @@ function nextStart(units: DataView, from: number, starts: Uint16Array): number {
   return -1
 }
 
+function codesOf(character: string): number[] {
+  if (character.length === 1 && character !== '.') return [character.charCodeAt(0)]
+  return Array.from(ASCII.matchAll(new RegExp(character, 'g')), ({ index }) => index)
+}
+
 /** Each way in which a hint can begin, as one little-endian number. */
 function startsOf(hint: string): number[] {
   const characters = [...hint.matchAll(HINT_CHARACTER)].flatMap(([, character = '', times = '{1}']) =>
@@ -62,8 +71,7 @@ function startsOf(hint: string): number[] {
   if (characters.length < START_LENGTH) throw new Error(`The hint "${hint}" is too short.`)
   let starts = [0]
   for (const character of characters.slice(0, START_LENGTH)) {
-    const pattern = new RegExp(character)
-    const codes = ASCII.filter((code) => pattern.test(String.fromCharCode(code)))
+    const codes = codesOf(character)
     starts = starts.flatMap((start) => codes.map((code) => (start >>> 8) | (code << 24)))
   }
   return starts

@@ -2,7 +2,7 @@ import { RUN_LIMITS } from '../../../core/limits'
 import { type WallTime, wallTimeIn } from '../../../core/model/clock'
 import { mebibytes } from '../../../core/model/counts'
 import { isFailure } from '../../../core/model/observation'
-import type { Line } from '../../../core/model/text'
+import type { Line, LongText } from '../../../core/model/text'
 import type { ReadingContext } from '../../../core/observe/context'
 import { type ObservedOutput, observeOutput } from '../../../core/observe/observe-output'
 import { Output } from '../../../core/observe/output'
@@ -23,6 +23,12 @@ const REST_FACTOR = 10
 const EDGE_LINES = 200
 
 export type Writer = Output['writer'] & { source: keyof typeof SIZES }
+
+function whatWasLeftOut({ hasDropped, hasSkippedRepeats }: Excerpts): string | null {
+  if (hasDropped) return `holds over ${mebibytes(RUN_LIMITS.textSize)} of errors: those in its middle were left out`
+  if (!hasSkippedRepeats) return null
+  return `holds over ${mebibytes(RUN_LIMITS.repeatedSize)} of errors: those that only repeat earlier ones were not all counted`
+}
 
 /** One file of a program's output. It keeps what it has seen when the file vanishes. */
 export class OutputFile {
@@ -56,25 +62,26 @@ export class OutputFile {
     if (this.stat && stat.size > this.stat.size) this.grewAt = turn.now
 
     const began = performance.now()
-    const { lines, isWhole } = await this.read(stat.size, turn)
+    const { text, isWhole } = await this.read(stat.size, turn)
     if (isWhole) this.stat = stat
     else if (!this.file.isUnreadable) this.file.complain('was cut short, replaced or deleted while it was read')
     const signs = this.excerpts?.signs ?? Infinity
     const isPlain = signs === this.observedAt.signs && !isReplaced && !this.observed?.observations.some(isFailure)
     // A worker names itself in its first lines.
     if (isWanted || !isPlain || this.observedAt.size < SIZES[this.writer.source].edge) {
-      this.observe(lines(), isReplaced)
+      this.observe(text(), isReplaced)
       const rest = (performance.now() - began) * REST_FACTOR
       this.observedAt = { time: turn.now, rest, signs, size: stat.size }
     }
     return isReplaced || !isWhole
   }
 
-  private observe(lines: Line[], isReplaced: boolean): void {
+  private observe(text: LongText, isReplaced: boolean): void {
+    const { lines } = text
     if (lines.length === 0 && !isReplaced) return
     const timeIn = (some: Line[]): WallTime | null =>
-      some.map(({ text }) => wallTimeIn(text.slice(0, 80))).find((time) => time !== null) ?? null
-    this.observed = observeOutput({ file: this.file.path, lines }, this.writer, this.context)
+      some.map((line) => wallTimeIn(line.text.slice(0, 80))).find((time) => time !== null) ?? null
+    this.observed = observeOutput(text, this.writer, this.context)
     if (this.writer.source === 'console') {
       this.startedAt = timeIn(lines.slice(0, EDGE_LINES))
       this.lastTime = timeIn(lines.slice(-EDGE_LINES).reverse())
@@ -82,24 +89,23 @@ export class OutputFile {
     this.revision++
   }
 
-  private async read(size: number, turn: Turn): Promise<{ lines: () => Line[]; isWhole: boolean }> {
+  private async read(size: number, turn: Turn): Promise<{ text: () => LongText; isWhole: boolean }> {
     const { file, cursor } = this
     const { whole, edge } = SIZES[this.writer.source]
     const isNotebook = file.name.endsWith('.ipynb')
     if (isNotebook && size > RUN_LIMITS.wholeFileSize) {
       file.complain(`is a notebook of over ${mebibytes(RUN_LIMITS.wholeFileSize)}, and was not read`)
-      return { lines: () => [], isWhole: true }
+      return { text: () => ({ file: file.path, lines: [] }), isWhole: true }
     }
     if (size <= whole || isNotebook) {
       const bytes = await file.read(0, size)
       file.complain(null)
-      return { lines: () => readText(bytes, file.path).lines, isWhole: bytes.length === size }
+      return { text: () => readText(bytes, file.path), isWhole: bytes.length === size }
     }
     const excerpts = (this.excerpts ??= new Excerpts(file.path, edge, this.context.rules))
     const pause = (): Promise<void> => turn.pause(`Reading ${file.name}`, cursor.offset, size)
     const isWhole = await cursor.advance(size, (piece) => excerpts.take(piece), pause)
-    const limit = mebibytes(RUN_LIMITS.textSize)
-    file.complain(excerpts.hasDropped ? `holds over ${limit} of errors: those in its middle were left out` : null)
-    return { lines: () => excerpts.lines, isWhole }
+    file.complain(whatWasLeftOut(excerpts))
+    return { text: () => excerpts.text, isWhole }
   }
 }
