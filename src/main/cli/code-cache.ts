@@ -10,7 +10,7 @@ const FOLDER = join(__dirname, `code-cache-${process.versions.v8}-${process.plat
 const cacheOf = (bundle: string): string => join(FOLDER, `${basename(bundle)}.bin`)
 
 /** Loads bundles from their bytecode where it is kept. Returns what keeps that of all bundles loaded so far. */
-export function useCodeCache(): () => void {
+export function loadFromCodeCache(): () => void {
   const isBuilding = require.main !== module && process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
   const scripts = new Map<string, Script>()
   require.extensions['.cjs'] = (loaded, filename) => {

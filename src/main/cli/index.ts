@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { useCodeCache } from './code-cache'
+import { loadFromCodeCache } from './code-cache'
 
 /** For `scripts/make-code-cache.mjs`. */
-export const saveCodeCache = useCodeCache()
+export const saveCodeCache = loadFromCodeCache()
 
 void import('./commands')
