@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { flightDump, pickleOf, stuckJob } from './made-up'
+import { simulate } from './simulated-job'
 import { ranksOf, runOfFiles } from './support'
 
 const seed = Number(process.env.RAYCAUSE_FUZZ_SEED ?? 1)
@@ -82,4 +83,53 @@ test('a dump that cannot be read is named, and the rest still count', async () =
     expect.stringMatching(/trace_1 is a pickle that is damaged/),
     expect.stringMatching(/trace_2 is a pickle that names a class or function/),
   ])
+})
+
+const jobs = fc.record({
+  shape: fc.constantFrom([4, 2, 2], [2, 2, 4], [8, 2, 1], [1, 4, 4]),
+  lead: fc.constantFrom(1, 3, 7, 20),
+  hasHistory: fc.boolean(),
+  overlaps: fc.boolean(),
+  rank: fc.nat(15),
+  after: fc.nat(19).map((share) => share / 20),
+})
+
+test.each([
+  ['program stops', { stops: 'program' }, 'high'],
+  ['program stops, and another rank’s dump is lost', { stops: 'program', lost: 5 }, 'high'],
+  ['program stops and leaves no dump', { stops: 'program', lost: 0 }, 'medium'],
+  ['GPU stops, where dumps say what has started', { stops: 'gpu', hasTiming: true }, 'high'],
+])('in a parallel job, the rank is named whose %s', async (_, { stops, hasTiming = false, lost = NaN }, confidence) => {
+  const property = fc.asyncProperty(jobs, async ({ shape: [tensor, data, stages], rank, after, ...rest }) => {
+    const dumps = simulate({ tensor, data, stages, ...rest, hasTiming, faults: [{ rank, after, stops }] })
+    const files = dumps.map((dump, own) => [`trace_${own}`, pickleOf(dump)])
+    const { causes } = await runOfFiles(files.filter((_file, own) => own !== (rank + lost) % 16))
+    expect(causes).toMatchObject([{ confidence, origin: [{ rank }] }])
+  })
+  await fc.assert(property, { seed, numRuns: 12 })
+})
+
+test('where all have launched a collective that does not end, its ranks are named, and not for certain', async () => {
+  const job = { tensor: 4, data: 2, stages: 2, lead: 7, faults: [{ rank: 9, after: 0.1, stops: 'gpu' }] }
+  const { causes } = await runOfFiles(simulate(job).map((dump, rank) => [`trace_${rank}`, pickleOf(dump)]))
+  expect(causes.map(ranksOf)).toEqual([[8, 9, 10, 11]])
+  expect(causes[0].confidence).toBe('medium')
+  expect(causes[0].explanation).toContain('TORCH_NCCL_ENABLE_TIMING')
+})
+
+test('a mismatch in a small group is named, though the rest of the job waits for that whole group', async () => {
+  const small = (rank) => world(3, 2, { name: '1', ranks: [0, 1, 2], size: rank === 2 ? 8 : 4 })
+  const { causes } = await ofRanks((rank) => (rank < 3 ? [world(6, 6), small(rank)] : [world(7, 6)]))
+  expect(causes).toMatchObject([{ rule: 'ranks-diverged', origin: [{ rank: 2 }] }])
+})
+
+test('ranks that have launched the same collectives of two groups in another order have diverged', async () => {
+  const groups = [world(7, 6), world(3, 2, { name: '1' })]
+  const { causes } = await ofRanks((rank) => (rank === 3 ? groups.toReversed() : groups))
+  expect(causes).toMatchObject([{ rule: 'ranks-diverged', origin: [{ rank: 3 }] }])
+})
+
+test('two ranks that both receive first are both named', async () => {
+  const groupsOf = (rank) => [world(1, 0, { ranks: [0, 1], operation: `recv ${rank}<-${1 - rank}` })]
+  expect((await ofRanks(groupsOf, [0, 1])).causes.map(ranksOf)).toEqual([[0, 1]])
 })

@@ -34,6 +34,8 @@ export interface Operation {
   peer?: number
   /** The sizes of its input, where all ranks must pass the same. */
   sizes?: string
+  /** The GPU has come to it. Dumps say so only under `TORCH_NCCL_ENABLE_TIMING`. */
+  hasStarted?: boolean
   /** Where it was called, outermost first. */
   frames?: Frame[]
 }

@@ -76,9 +76,11 @@ export function readFlightDump(value: unknown, rank: number, seen: Seen, codePat
   for (const [operation, entry] of open.reverse()) {
     const isFirst = framed.size < framed.add(operation.group).size
     if (isFirst) operation.frames = framesOf(entry, codePaths)
+    if (entry.state === 'started') operation.hasStarted = true
     pending.push(operation)
   }
 
+  matchIds([...groups.values()], [...countsById.keys()])
   // Gloo lists the members of one group only, which is the default one if it has no other.
   const [only, other] = groups.values()
   if (only && !other) only.ranks ??= ranksOf(fieldsOf(fieldsOf(dump.pg_config)['']).ranks)
@@ -97,6 +99,14 @@ export function readFlightDump(value: unknown, rank: number, seen: Seen, codePat
     pending,
     evidence,
   }
+}
+
+/** Only an entry says which id a group has, but names and ids both count up in the order in which groups are made. */
+function matchIds(groups: ProcessGroup[], ids: string[]): void {
+  if (groups.length !== ids.length || !groups.every(({ name }) => /^\d{1,9}$/.test(name))) return
+  const inOrder = groups.toSorted((a, b) => Number(a.name) - Number(b.name))
+  if (inOrder.every(({ id }, index) => (id ?? ids[index]) === ids[index]))
+    inOrder.forEach((group, index) => (group.id = ids[index]))
 }
 
 function operationOf(entry: Fields, group: string): Operation {

@@ -1,157 +1,170 @@
 // Follows the waits in Flight Recorder dumps and RAS reports, across process groups, to the ranks that wait for nobody.
 import { groupBy } from '../../model/group-by'
-import type { Counts, Operation, ProcessGroup } from '../../model/waits'
+import type { Counts, Operation } from '../../model/waits'
+import { labelOfMembers } from './describe'
 import type { Member, Members, WaitGraph } from './members'
+import { DEFAULT_GROUP, groupsOf, labelOf, type Seat } from './process-groups'
 import { minorityOf } from './stack-waits'
 
-/** One rank in one group. */
-export interface Seat extends Counts {
-  member: Member
-  /** Its oldest unfinished collective there. */
-  operation: Operation | undefined
+/** What the groups and the transfers show together. */
+interface Signs {
+  waits: Map<Member, { operation: Operation; on: Member[] }[]>
+  /** Their GPU does not get on with an operation that it could run, with the words for that. */
+  stalled: Map<Member, string>
+  /** They have launched less than peers whose GPUs stand at the same place. True for the first rank of a group. */
+  short: Map<Member, boolean>
+  diverged: Set<Member>
 }
 
-export interface Group {
-  name: string
-  label: string
-  seats: Seat[]
-  /** Its ranks that left no record. */
-  absent: number[]
+const pendingOf = ({ record }: Member): Operation[] => record?.pending ?? []
+const named = (operation: Operation | undefined): string => `\`${operation?.name}\` number ${operation?.number}`
+
+/** A program launches ahead of its GPU, which has got only as far as the oldest unfinished operation. */
+function isHeld(member: Member, operation: Operation | undefined): boolean {
+  const [oldest = operation] = pendingOf(member)
+  return member.record?.form === 'flight-recorder' && oldest !== operation && !operation?.hasStarted
 }
-
-const DEFAULT_GROUP = '0'
-
-export function labelOf({ name, description }: ProcessGroup): string {
-  return description === '' || description === 'undefined' ? `group ${name}` : description
-}
-
-/** The groups in which some rank has launched a collective. */
-export function groupsOf(recorded: Member[]): Group[] {
-  const byRank = new Map(recorded.map((member) => [member.rank, member]))
-  const views = recorded.flatMap((member) => member.record?.groups.map((group) => ({ member, group })) ?? [])
-  return [...groupBy(views, ({ group }) => group.name)].flatMap(([name, own]) => {
-    const counted = own.filter(({ group }) => group.counts)
-    const [known] = counted
-    if (!known) return []
-    const listed = own.find(({ group }) => group.ranks?.length)?.group.ranks ?? []
-    const countsOf = new Map(own.map(({ member, group }) => [member, group.counts]))
-    const members = new Set([
-      ...countsOf.keys(),
-      ...(name === DEFAULT_GROUP ? recorded : listed.flatMap((rank) => byRank.get(rank) ?? [])),
-    ])
-    const seats = [...members].map((member): Seat => ({
-      member,
-      operation: member.record?.pending.find((each) => each.group === name && each.peer === undefined),
-      ...(countsOf.get(member) ?? countsByPeer(member, known.member, known.group)),
-    }))
-    return { name, label: labelOf(known.group), seats, absent: listed.filter((rank) => !byRank.has(rank)) }
-  })
-}
-
-/**
- * A dump of only the unfinished entries does not say which of a rank's counts is which group's. Ranks number their
- * groups in the order made, so a peer's number tells.
- */
-function countsByPeer({ record }: Member, peer: Member, group: ProcessGroup): Counts {
-  const [ids, peersIds] = [record, peer.record].map((each) => [...(each?.countsById?.keys() ?? [])]) as [
-    string[],
-    string[],
-  ]
-  const ownId = record?.groups.find(({ name }) => name === group.name)?.id
-  const id = ownId ?? (ids.length === peersIds.length ? ids[peersIds.indexOf(group.id ?? '')] : group.id)
-  const counts = record?.countsById?.get(id ?? '')
-  const isOfAnother = record?.groups.some((other) => other.id === id && other.name !== group.name)
-  // The count is that of sends and receives if one of those came last.
-  const isPlausible = counts && !isOfAnother && counts.enqueued <= 2 * (group.counts?.enqueued ?? 0) + 10
-  return isPlausible ? counts : { enqueued: 0, completed: 0 }
-}
-
-type Wait = { operation: Operation; on: Member[] }
 
 /** `hasTimedOut`: gloo marks an operation that timed out as finished, so only the counts show who was waiting. */
 export function collectiveWaits(members: Members, hasTimedOut: boolean): WaitGraph | null {
   const recorded = members.all.filter(({ record }) => record)
   if (recorded.length === 0) return null
+  const waits: Signs['waits'] = new Map(recorded.map((member) => [member, []]))
+  const signs: Signs = { waits, stalled: new Map(), short: new Map(), diverged: new Set() }
   const groups = groupsOf(recorded)
-  const waits = new Map<Member, Wait[]>(recorded.map((member) => [member, []]))
-  const leftBehind = new Map<Member, Operation>()
-  const [diverged, absent] = [new Set<Member>(), new Set<Member>()]
-  for (const group of groups) {
-    const { seats } = group
-    const least = (field: keyof Counts): number => seats.reduce((low, seat) => Math.min(low, seat[field]), Infinity)
-    const [enqueued, completed] = [least('enqueued'), least('completed')]
-    const isAhead = (seat: Seat): boolean => seat.enqueued > enqueued || seat.completed > completed
-    for (const seat of hasTimedOut ? seats.filter(isAhead) : [])
-      if (seat.member.record?.pending.length === 0)
-        seat.operation = { group: group.name, name: 'collective', number: enqueued + 1 }
-    const waiting = seats.filter(({ operation }) => operation)
-    // Several ranks may have stopped, each at another count.
-    const furthest = (field: keyof Counts): number => waiting.reduce((high, seat) => Math.max(high, seat[field]), 0)
-    const [launched, finished] = [furthest('enqueued'), furthest('completed')]
-    const lagging = seats.filter((seat) => seat.enqueued < launched || seat.completed < finished)
-    const on = lagging.map(({ member }) => member)
-    for (const seat of waiting.filter(isAhead))
-      waits.get(seat.member)?.push({ operation: seat.operation as Operation, on })
-    for (const { member, operation } of finishedByOthers(seats)) leftBehind.set(member, operation as Operation)
-    if (waiting.some(isAhead)) continue
-    for (const { member } of inOtherOperations(waiting)) diverged.add(member)
-    // Those who left a record agree, so only a rank that left none can be holding them.
-    const unheard =
-      waiting.length > 0 && group.absent.length < recorded.length
-        ? group.absent.map((rank) => members.of(null, rank))
-        : []
-    for (const member of unheard) absent.add(Object.assign(member, { doing: ['left', 'left', 'no record'] }))
-    for (const { member, operation } of unheard.length > 0 ? waiting : [])
-      waits.get(member)?.push({ operation: operation as Operation, on: unheard })
+  for (const { name, seats, absent } of groups) {
+    if (hasTimedOut) addTimedOut(name, seats)
+    // Of a few dumps out of many, the missing ones say nothing.
+    const isMissed = absent.length < recorded.length && seats.some(({ operation }) => operation)
+    addCollectives(seats, isMissed ? absent.map((rank) => members.of(null, rank)) : [], signs)
   }
-  addTransfers(recorded, waits, groups)
-
-  const awaited = new Set([...new Set([...waits.values()].flat().map(({ on }) => on))].flat())
-  const origin = [...awaited].filter((member) => !waits.get(member)?.length || leftBehind.has(member))
-  const isOrigin = new Set(origin)
-  const edges = new Map<Member[], Member[]>()
+  addTransfers(members, groups.length > 0, signs)
   for (const [member, own] of waits) {
-    const pending = member.record?.pending ?? []
-    const [first] = isOrigin.has(member)
-      ? []
-      : own.toSorted((a, b) => pending.indexOf(a.operation) - pending.indexOf(b.operation))
-    if (first && edges.get(first.on)?.push(member) === undefined) edges.set(first.on, [member])
-    const operation = first?.operation ?? pending[0]
+    const pending = pendingOf(member)
+    own.sort((a, b) => pending.indexOf(a.operation) - pending.indexOf(b.operation))
+    const operation = (signs.stalled.has(member) ? undefined : own[0]?.operation) ?? pending[0]
     const group = member.record?.groups.find(({ name }) => name === operation?.group)
     if (operation) member.waitsIn = { ...operation, groupName: group ? labelOf(group) : '' }
     if (member.record) member.evidence.push(member.record.evidence)
-    if (!isOrigin.has(member)) continue
-    member.doing = leftBehind.has(member)
-      ? ['has', 'have', `not finished \`${operation?.name}\` number ${operation?.number}, though the others have`]
-      : ['has', 'have', 'not launched it']
+  }
+  return verdictOf(recorded, signs)
+}
+
+/** From the surest sign of where it began to the weakest. */
+function verdictOf(recorded: Member[], { waits, stalled, short, diverged }: Signs): WaitGraph {
+  const awaited = [...new Set([...new Set([...waits.values()].flat().map(({ on }) => on))].flat())]
+  const busy = recorded.filter(({ waitsIn }) => waitsIn)
+  const absent = awaited.filter(({ record }) => !record)
+  function graphOf(kind: WaitGraph['kind'], origin: Member[], isCertain: boolean, notes: string[] = []): WaitGraph {
+    const isOrigin = new Set(origin)
+    // Where a recorded rank explains it, a missing dump is no wait worth showing.
+    const isShown = (member: Member): boolean => Boolean(member.record) || isOrigin.has(member)
+    const edges = groupBy(busy, (member) =>
+      kind === 'held-up' && isOrigin.has(member) ? null : waits.get(member)?.[0]?.on,
+    )
+    const unheard = absent.filter((member) => !isOrigin.has(member))
+    if (unheard.length > 0) notes.push(`There is no record of ${labelOfMembers(unheard)}.`)
+    return { kind, origin, isCertain, notes, waits: [...edges].map(([on, from]) => ({ from, on: on.filter(isShown) })) }
   }
 
-  const graph = { waits: [...edges].map(([on, from]) => ({ from, on })), isCertain: true, notes: [] }
-  const busy = recorded.filter(({ waitsIn }) => waitsIn)
-  if (origin.length > 0)
-    return { ...graph, kind: 'held-up', origin, isCertain: origin.some((member) => !absent.has(member)) }
+  const idle = awaited.filter(({ record, waitsIn }) => record && !waitsIn)
+  const isCertain = idle.length + stalled.size > 0
+  // The first rank of a group often logs or loads data, and so waits for its GPU sooner than the others.
+  const early = [...short].flatMap(([member, isFirst]) => (isFirst && isCertain ? [] : member))
+  if (isCertain || (early.length > 0 && diverged.size === 0)) {
+    for (const member of idle) member.doing = ['has', 'have', 'not launched it']
+    for (const member of early) member.doing = ['has', 'have', 'launched less than the others']
+    for (const [member, words] of stalled) member.doing = ['has', 'have', words]
+    return graphOf('held-up', [...new Set([...idle, ...stalled.keys(), ...early])], isCertain)
+  }
   if (diverged.size > 0) {
     const [odd, rest] = [[...diverged], busy.filter((member) => !diverged.has(member))]
-    return {
-      ...graph,
-      kind: 'ranks-diverged',
-      origin: odd,
-      waits: [
-        { from: rest, on: odd },
-        { from: odd, on: rest },
-      ],
-    }
+    const both = [
+      { from: rest, on: odd },
+      { from: odd, on: rest },
+    ]
+    return { ...graphOf('ranks-diverged', odd, true), waits: both }
   }
-  if (awaited.size > 0) {
-    const inCycle = [...awaited].filter(({ waitsIn }) => waitsIn)
-    return {
-      ...graph,
-      kind: 'ranks-diverged',
-      origin: minorityOf(inCycle, ({ waitsIn }) => `${waitsIn?.groupName} ${waitsIn?.name}`),
-    }
+  const isAwaited = new Set(awaited)
+  const ready = busy.filter((member) => {
+    const [first] = waits.get(member) ?? []
+    return !first || isHeld(member, first.operation)
+  })
+  if (ready.some((member) => isAwaited.has(member))) {
+    for (const member of ready)
+      member.doing = ['has', 'have', `launched ${named(pendingOf(member)[0])}, which does not end`]
+    return graphOf('held-up', ready, false, [
+      'One of their GPUs has stopped, or the network between them. With `TORCH_NCCL_ENABLE_TIMING=1` the dumps show which rank has not started it.',
+    ])
+  }
+  if (absent.length > 0) {
+    for (const member of absent) member.doing = ['left', 'left', 'no record']
+    return graphOf('held-up', absent, false)
+  }
+  if (awaited.length > 0) {
+    const placeOf = ({ waitsIn }: Member): string => `${waitsIn?.groupName} ${waitsIn?.name}`
+    const cycle = inCycles(awaited, waits)
+    const odd = minorityOf(cycle, placeOf)
+    return graphOf('ranks-diverged', odd.length > 0 ? odd : cycle, true)
   }
   const notes = recorded.length === 1 ? ['There is a record of one rank only.'] : []
-  return { ...graph, kind: busy.length > 0 ? 'collective-stuck' : 'no-stall', origin: [], isCertain: false, notes }
+  return graphOf(busy.length > 0 ? 'collective-stuck' : 'no-stall', [], false, notes)
+}
+
+/** Leaves out those who only wait behind a cycle. */
+function inCycles(members: Member[], waits: Signs['waits']): Member[] {
+  for (let left = members; ;) {
+    const awaited = new Set([...new Set(left.map((member) => waits.get(member)?.[0]?.on ?? []))].flat())
+    const next = left.filter((member) => awaited.has(member))
+    if (next.length === left.length || next.length === 0) return left
+    left = next
+  }
+}
+
+function addTimedOut(group: string, seats: Seat[]): void {
+  const least = (field: keyof Counts): number => seats.reduce((low, seat) => Math.min(low, seat[field]), Infinity)
+  const [enqueued, completed] = [least('enqueued'), least('completed')]
+  for (const seat of seats)
+    if ((seat.enqueued > enqueued || seat.completed > completed) && pendingOf(seat.member).length === 0)
+      seat.operation = { group, name: 'collective', number: enqueued + 1 }
+}
+
+function addCollectives(seats: Seat[], absent: Member[], { waits, stalled, short, diverged }: Signs): void {
+  const launched = seats.reduce((high, { enqueued, operation }) => Math.max(high, operation ? enqueued : 0), 0)
+  const lagging = seats.filter(({ enqueued }) => enqueued < launched)
+  const leader = seats.find(({ enqueued, operation }) => operation && enqueued === launched)
+  for (const { member } of leader && lagging.length <= seats.length / 2 ? lagging : [])
+    if (leader && standsLike(member, leader.member))
+      short.set(member, short.get(member) || seats.every((other) => (other.member.rank ?? 0) >= (member.rank ?? 0)))
+  for (const { member, operation } of finishedByOthers(seats))
+    stalled.set(member, `not finished ${named(operation)}, though the others have`)
+
+  for (const [number, inIt] of groupBy(seats, ({ operation }) => operation?.number)) {
+    const hasBegun = inIt.some(({ operation }) => operation?.hasStarted)
+    for (const { member, operation } of hasBegun ? inIt : [])
+      if (!operation?.hasStarted && !isHeld(member, operation))
+        stalled.set(member, `not started ${named(operation)}, though the others have`)
+    const isLate = ({ member, enqueued, operation }: Seat): boolean =>
+      operation
+        ? operation.number < number ||
+          (operation.number === number && (isHeld(member, operation) || stalled.has(member) || short.has(member)))
+        : enqueued < (pendingOf(member).length === 0 ? launched : number)
+    const late = seats.filter(isLate).map(({ member }) => member)
+    const on = late.length > 0 ? late : absent
+    for (const { member, operation } of on.length > 0 ? inIt : [])
+      waits.get(member)?.push({ operation: operation as Operation, on })
+    const keyOf = ({ operation }: Seat): string => `${operation?.name} ${operation?.sizes}`
+    if (new Set(inIt.map(keyOf)).size > 1) for (const { member } of minorityOf(inIt, keyOf)) diverged.add(member)
+  }
+}
+
+/** Whether all that the one has unfinished is also the oldest that the other has. */
+function standsLike(member: Member, other: Member): boolean {
+  const [own, others] = [pendingOf(member), pendingOf(other)]
+  // Peers send and receive in groups of their own, and each with another rank.
+  const keyOf = ({ group, name, number, peer }: Operation): string => `${peer === undefined && group} ${name} ${number}`
+  const isSame = (operation: Operation, at: number): boolean => keyOf(operation) === keyOf(others[at] as Operation)
+  return own.length > 0 && own.length < others.length && own.every(isSame)
 }
 
 /** A rank whose oldest operation most of its peers have finished waits for none of them: its own device has stopped. */
@@ -167,23 +180,16 @@ function finishedByOthers(seats: Seat[]): Seat[] {
       )
 }
 
-/** Ranks that have launched equally many collectives must have launched the same one. */
-function inOtherOperations(waiting: Seat[]): Seat[] {
-  const keyOf = ({ operation }: Seat): string => `${operation?.name} ${operation?.sizes}`
-  return new Set(waiting.map(keyOf)).size > 1 ? minorityOf(waiting, keyOf) : []
-}
-
 /** A rank waits for its peer if it has more unfinished sends to it than the peer has receives, or the other way round. */
-function addTransfers(recorded: Member[], waits: Map<Member, Wait[]>, groups: Group[]): void {
-  const byRank = new Map(recorded.map((member) => [member.rank, member]))
-  const transfers = recorded.flatMap((member) =>
-    (member.record?.pending ?? []).flatMap((operation) => {
+function addTransfers(members: Members, hasGroups: boolean, { waits, stalled }: Signs): void {
+  const recorded = new Set([...waits.keys()].map(({ rank }) => rank))
+  const transfers = [...waits.keys()].flatMap((member) =>
+    pendingOf(member).flatMap((operation) => {
       if (operation.peer === undefined) return []
       const { ranks } = member.record?.groups.find(({ name }) => name === operation.group) ?? {}
-      const peer = byRank.get(
-        ranks?.[operation.peer] ?? (operation.group === DEFAULT_GROUP || groups.length === 0 ? operation.peer : -1),
-      )
-      return peer ? { member, peer, operation } : []
+      const rank = ranks?.[operation.peer] ?? (operation.group === DEFAULT_GROUP || !hasGroups ? operation.peer : null)
+      const isKnown = rank !== null && (recorded.has(rank) || (ranks && ranks.length < 2 * recorded.size))
+      return isKnown ? { member, peer: members.of(null, rank), operation } : []
     }),
   )
   const lists = groupBy(
@@ -192,11 +198,14 @@ function addTransfers(recorded: Member[], waits: Map<Member, Wait[]>, groups: Gr
   )
   for (const own of lists.values()) {
     const { member, peer, operation } = own[0] as (typeof own)[number]
-    const answers = lists.get(
-      `${operation.group} ${operation.name === 'send' ? 'recv' : 'send'} ${peer.rank} ${member.rank}`,
-    )
-    // If the peer has launched its side too, it holds this one only by being held in something older.
-    const isPeerHeld = answers && peer.record?.pending[0]?.peer === undefined && member.record?.pending[0] === operation
-    if (own.length > (answers?.length ?? 0) || isPeerHeld) waits.get(member)?.push({ operation, on: [peer] })
+    const answers =
+      lists.get(`${operation.group} ${operation.name === 'send' ? 'recv' : 'send'} ${peer.rank} ${member.rank}`) ?? []
+    const answer = answers[0]?.operation
+    if (answer?.hasStarted && !operation.hasStarted && !isHeld(member, operation))
+      stalled.set(member, `not started its \`${operation.name}\`, though the other side has`)
+    const isLate = !answer || isHeld(peer, answer) || (operation.hasStarted && !answer.hasStarted)
+    // If the peer has come to its side of the oldest, only a later one can be waiting for it.
+    const unanswered = isLate ? operation : own[answers.length]?.operation
+    if (unanswered) waits.get(member)?.push({ operation: unanswered, on: [peer] })
   }
 }

@@ -6,7 +6,7 @@ import { groupBy } from '../../model/group-by'
 import { type Activity, type CollectiveRow, rankRanges, type Stall, type StallGroup } from '../../model/stall'
 import { code, place, sentenceCase } from '../../rules/wording'
 import { deepestOwn, placeKey, pythonFrames } from './activity'
-import { type Group, groupsOf, labelOf } from './collective-waits'
+import { type Group, groupsOf, labelOf } from './process-groups'
 import type { Member, WaitGraph } from './members'
 
 const MOST_RANGES = 8

@@ -6,7 +6,7 @@ import { isRaysOwnActor } from '../../model/unit-names'
 import type { CollectiveRecord, MissingRanks } from '../../model/waits'
 import { firstLine } from '../../traceback/walk'
 import type { Workers } from '../workers'
-import { labelOf } from './collective-waits'
+import { labelOf } from './process-groups'
 import { type Member, type Members, type WaitGraph, waitingIn } from './members'
 
 const GLOO_TIMEOUT = /Timed out waiting (\d{1,15})ms for (?:send|recv) operation/
