@@ -30,3 +30,13 @@ test('a call that has only just been queued, or that waits for a busy actor, is 
   expect(causesAfter(2, ROWS)).toEqual([])
   expect(causesAfter(60, [ROWS[0], { ...ROWS[2], parent_task_id: 'driver' }])).toEqual([])
 })
+
+test('the calls of async actors, whose parent is only the actor, are followed too', () => {
+  const ofActor = (id) => `${'f'.repeat(16)}${id}`
+  const rows = [
+    { ...ROWS[0] },
+    { ...ROWS[1], parent_task_id: ofActor('store'), creation_time_ms: 10 },
+    { ...ROWS[2], parent_task_id: ofActor('worker'), creation_time_ms: 20 },
+  ]
+  expect(causesAfter(60, rows)).toMatchObject([{ rule: 'wait-cycle', origin: [{ pid: 1 }, { pid: 2 }] }])
+})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import itertools
 import os
 import sys
@@ -78,6 +79,9 @@ def _watch_process() -> None:
 
 def _watch_driver() -> None:
     node = _worker().node
+    if _watched_pid is None and events.folder:
+        # It is registered after Ray's own shutdown, and so runs before it.
+        atexit.register(stacks.wait_until_taken, events.folder)
     _watch_process()
     job = _worker().current_job_id.hex()
     events.write("driver", session=node.get_session_dir_path(), joined=not node.head, job=job)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import gc
 import linecache
 import os
 import signal
 import sys
 import threading
+import time
 from types import FrameType
 from typing import Any
 
 MOST_COROUTINES = 200
+LONGEST_DELAY_SECONDS = 1.5
 
 
 def _place(frame: FrameType) -> str:
@@ -27,6 +30,9 @@ def _awaiting_frames(coroutine: Any) -> list[FrameType]:
         if frame:
             frames.insert(0, frame)
         coroutine = getattr(coroutine, "cr_await", None)
+        # Ray's Cython code awaits an actor's method through a wrapper, which has no attribute for what it wraps.
+        if type(coroutine).__name__ == "coroutine_wrapper":
+            coroutine = next(iter(gc.get_referents(coroutine)), None)
     return frames
 
 
@@ -54,6 +60,17 @@ def _write_details(file: int, interrupted: FrameType | None) -> None:
         code = linecache.getline(frame.f_code.co_filename, frame.f_lineno or 0)
         lines.append(f"@source {_place(frame)}: {code.strip()}\n")
     os.write(file, "".join(lines).encode("utf-8", "backslashreplace"))
+
+
+def wait_until_taken(record_folder: str) -> None:
+    """Ctrl+C reaches the driver by itself, and Ray would end the workers before Raycause has their stacks."""
+    if not isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) or hasattr(sys, "ps1"):
+        return
+    folder = os.path.join(record_folder, "stacks")
+    deadline = time.monotonic() + LONGEST_DELAY_SECONDS
+    with contextlib.suppress(KeyboardInterrupt):
+        while os.path.isdir(folder) and not os.path.exists(f"{folder}/taken") and time.monotonic() < deadline:
+            time.sleep(0.02)
 
 
 def answer_requests(record_folder: str) -> None:

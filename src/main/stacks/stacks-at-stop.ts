@@ -1,5 +1,5 @@
 // When the user stops a program under `raycause run`, its stacks are the last chance to see why it had to be stopped.
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CONFIRMING_SAMPLES } from '../../core/correlate/hangs/stack-waits'
@@ -11,7 +11,8 @@ import { ANSWERS_NAME } from './recorder-dump'
 import { Sampling, type Target } from './sampling'
 
 const LONGEST_DELAY_MS = 1500
-/** After Ctrl+C, which reaches the program by itself, its workers have about half a second to live. */
+/** After Ctrl+C, a driver waits for this file before it ends its workers. */
+const TAKEN_NAME = 'taken'
 const PAUSES = Array.from({ length: CONFIRMING_SAMPLES }, (_, index) => (index === 0 ? 0 : 20))
 
 async function sampleAndKeep({ folder, manifest, events }: RecordWriter): Promise<boolean> {
@@ -31,6 +32,7 @@ async function sampleAndKeep({ folder, manifest, events }: RecordWriter): Promis
   // A signal costs so little that all get theirs at once.
   const sampling = new Sampling(targets, targets.length)
   await sampling.take(PAUSES, { signal: AbortSignal.timeout(LONGEST_DELAY_MS) }).catch(() => undefined)
+  writeFileSync(join(folder, ANSWERS_NAME, TAKEN_NAME), '')
   if (sampling.dumps.size === 0) return false
   await keepStacks(sampling, session.name, { jobId: drivers.at(-1)?.job ?? null, tasks: [] })
   return true

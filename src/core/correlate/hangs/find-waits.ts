@@ -15,6 +15,8 @@ import { stackWaits } from './stack-waits'
 import { taskWaits } from './task-waits'
 
 const STEPS_AFTER = 3
+/** From a dashboard, each worker's log is a download. */
+const MOST_ASKED = 64
 
 /** What the other links have found of the run's end. */
 export interface RunEnd {
@@ -48,6 +50,12 @@ export function findWaits(
   members.addSamples(samples)
   members.addRecords(records.filter(({ form }) => form !== 'timeout' || hasTimedOut))
   if (hasTimedOut) members.addRecords(failures.flatMap((failure) => glooTimeoutOf(failure, workers)))
+  // Only its own log gives the rank of a plain actor.
+  const unranked = members.all.flatMap(
+    ({ rank, process, kind }) => (rank === null && kind !== 'driver' && process) || [],
+  )
+  if (unranked.length <= MOST_ASKED && members.all.some(({ stand }) => stand?.activity === 'collective'))
+    for (const process of unranked) workers.needProcess(process)
   const isSuspected = (wasGivenUp && isOver) || samples.length > 0
   // Ray's files show Ctrl+C only as an orderly end, like that of a program that was done.
   const mayBeStopped = isOver && !experiment

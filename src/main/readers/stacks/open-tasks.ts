@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/model/group-by'
 import type { OpenTask } from '../../../core/model/waits'
 import { memorySource } from '../../sources/memory'
 import type { OpenTaskRow } from '../../stacks/kept-format'
@@ -9,7 +10,19 @@ export interface ListedTasks {
   files: LocatedFile[]
 }
 
+/** The id of the task that made an actor is this, and then the actor's id. */
+const OF_CREATION = /^f{16}(?!f{24})/
+
 export function observeOpenTasks(rows: OpenTaskRow[], file: string, listedAt: number): ListedTasks {
+  const timeOf = (row: OpenTaskRow): number => row.creation_time_ms ?? listedAt
+  const inOrder = rows.toSorted((a, b) => timeOf(a) - timeOf(b))
+  const running = groupBy(inOrder, ({ state, actor_id }) => (state === 'RUNNING' ? actor_id : null))
+  // Of an async or threaded actor, Ray names as the parent only the actor. Its last call before is the likeliest.
+  function parentOf(row: OpenTaskRow): string | null {
+    const id = row.parent_task_id ?? null
+    const calls = id && OF_CREATION.test(id) ? running.get(id.replace(OF_CREATION, '')) : undefined
+    return calls?.findLast((call) => call !== row && timeOf(call) <= timeOf(row))?.task_id ?? id
+  }
   const observations = rows.map((row, index): OpenTask => {
     const name = (row.name ?? 'task').replace(/[\s`]/g, ' ')
     const pid = row.state === 'RUNNING' ? row.worker_pid : null
@@ -24,9 +37,9 @@ export function observeOpenTasks(rows: OpenTaskRow[], file: string, listedAt: nu
       taskId: row.task_id,
       name,
       state: row.state === 'RUNNING' ? 'running' : 'queued',
-      parentId: row.parent_task_id ?? null,
+      parentId: parentOf(row),
       actorId: row.actor_id ?? null,
-      age: listedAt - (row.creation_time_ms ?? listedAt),
+      age: listedAt - timeOf(row),
       evidence: { file, line: index + 1, text },
     }
   })

@@ -1,8 +1,7 @@
-import os
 import pathlib
 
 import ray
-import rayenv
+from start import start
 
 
 @ray.remote(num_cpus=0)
@@ -20,10 +19,10 @@ class Worker:
         self.store = store
 
     def compute(self):
-        pathlib.Path("ready").touch()
+        pathlib.Path("deadlock.ready").touch()
         return ray.get(self.store.read.remote())  # waits
 
 
-rayenv.start(num_cpus=1, include_dashboard=None if "DASHBOARD" in os.environ else False)
+start()
 store = Store.remote()
 ray.get(store.refresh.remote(Worker.remote(store)))

@@ -1,18 +1,16 @@
-"""Three gloo ranks in plain actors. Rank 1 takes a lock twice, or with `slow` only has a long step."""
+"""Three gloo ranks in plain actors. Rank 1 has a step that lasts until `go` is written, and then takes a lock twice."""
 
-import os
 import pathlib
-import sys
 import threading
 import time
 
 import ray
-import rayenv
+from start import start
 
 
 @ray.remote(num_cpus=0)
 class Rank:
-    def train(self, rank, is_slow):
+    def train(self, rank):
         import torch
         import torch.distributed as dist
 
@@ -21,14 +19,16 @@ class Rank:
         for step in range(3):
             with lock:
                 if rank == 1 and step == 1:
-                    pathlib.Path("ready").touch()
-                    if is_slow:
-                        time.sleep(600)
+                    pathlib.Path("slow.ready").touch()
+                    while not pathlib.Path("go").exists():
+                        time.sleep(2)
+                if rank == 1 and step == 2:
+                    pathlib.Path("stuck.ready").touch()
                     with lock:  # stuck
                         pass
             dist.all_reduce(torch.ones(4))
 
 
-rayenv.start(num_cpus=1, include_dashboard=None if "DASHBOARD" in os.environ else False)
+start()
 ranks = [Rank.remote() for _ in range(3)]
-ray.get([actor.train.remote(rank, "slow" in sys.argv) for rank, actor in enumerate(ranks)])
+ray.get([actor.train.remote(rank) for rank, actor in enumerate(ranks)])
