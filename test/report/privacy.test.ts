@@ -92,6 +92,10 @@ describe('secrets', () => {
     'if not api_key:\n    raise ValueError',
     'docker run -u 1000:1000 -p 8265:8265 ray:2.54@sha256:abc',
     'python -u train.py',
+    'user,password,created_at',
+    'token,logprob\nthe,-0.25',
+    '    return token,position_1',
+    '    api_key,\n    endpoint,',
     'Cannot load credentials: FileNotFoundError',
     'Failed to refresh token: requests.ConnectionError',
     'Invalid credentials: Unauthorized',
@@ -111,6 +115,11 @@ describe('secrets', () => {
 
   test.each(KEY_PLACES)('masks a hexadecimal key in %j', async (shape) => {
     expect(await masked(shape.replace('§', hex(40)))).not.toContain(hex(8))
+  })
+
+  test('masks the value of a row, and no name in the rows below it', async () => {
+    expect(await masked('api_key,tr0ub4dor\nepochs,3')).toBe('api_key,[masked]\nepochs,3')
+    expect(await masked('password,p@ss-w0rd!,str')).toBe('password,[masked],str')
   })
 
   test('masks arguments and pairs that a config holds as data', async () => {
@@ -248,6 +257,9 @@ describe('anonymizing', () => {
     ],
     ['/data/alice/verl/verl/single_controller/a.py', '/data/folder-1/verl/verl/single_controller/a.py'],
     ['/data/alice/zeta/fit_36d7f_00000_0/error.txt', '/data/folder-1/zeta/fit_36d7f_00000_0/error.txt'],
+    ['~/clients/zeta/a.csv, $HOME/zeta/b.csv', '~/clients/folder-1/a.csv, $HOME/folder-1/b.csv'],
+    ['~/zeta/a.py ~/omega/grpo-maze/b.py', '~/zeta/a.py ~/folder-1/grpo-maze/b.py'],
+    ['../alice/zeta/fit_36d7f_00000_0/error.txt', '../folder-1/zeta/fit_36d7f_00000_0/error.txt'],
     ['/data/mark/a.py: a question mark', '/data/folder-1/a.py: a question mark'],
     ['SLURM_NODELIST=cn[08-10],viz1 and then cn09', 'SLURM_NODELIST=host-1 and then host-2'],
     ['ipv6:%5B2001:db8::8a2e:1%5D:80 ipv6:%5Bfd00%3A%3A7%5D', 'ipv6:%5Baddress-1%5D:80 ipv6:%5Baddress-2%5D'],
@@ -259,6 +271,10 @@ describe('anonymizing', () => {
     'threading.local() ray.data.internal self.net train.py:91 x[1::2] ray::Actor',
     'connect(host=host, port=args.port) on cuda:0 on rank0',
     'y = x@self.weights',
+    'y = total/math.log(x) + total/args.lr, eval/perplexity of tiiuae/falcon-7b',
+    'asyncio/events.py:80 src/zeta/a.py ../aten/native/a.cu:9 ../sysdeps/unix/raise.c pyarrow/error.pxi',
+    './configure ./data/train/a.csv zeta/fit_36d7f_00000_0/error.txt ~/.bashrc ~/ray_results/zeta',
+    '/usr/local/cuda-12.1/targets/a.so /usr/local/lib/python3.11/dist-packages/yarl/a.py /usr/local/bin/gunicorn',
     'z = a @ b.T',
     'out = attn@value.data on layer12, user=False',
     'cuDNN 8.9.2.26 and nvidia-cudnn-cu12    9.1.0.70',
@@ -310,7 +326,7 @@ describe('anonymizing', () => {
   })
 
   test('lists what is left that looks like a key, a host or a folder', async () => {
-    const run = diagnosis({ warnings: [`${random(24)} from tower12 in ~/clients/zeta/a.csv at 10.0.0.1 as float16`] })
+    const run = diagnosis({ warnings: [`${random(24)} from tower12 in src/zeta/a.py at 10.0.0.1 as float16`] })
     expect((await exported(run, 'json', { anonymize: true, listsLeftovers: true })).leftovers).toEqual([
       { kind: 'key', text: random(24) },
       { kind: 'host', text: 'tower12' },

@@ -8,18 +8,27 @@ const SPACED_NAME = String.raw`${NAME}(?: (?:- )?(?!-)${NAME}){0,4}`
 const DRIVE = String.raw`\b[A-Za-z]:(?!//)`
 const SHARE = String.raw`(?<![\w\\])\\{2,4}(?![nrt]\\|x[\da-f]{2}|u[\da-f]{4})[A-Za-z][\w.-]{1,253}`
 const STORE = String.raw`\b(?:file|local|s3a?|gs|gcs|hdfs|abfss?|oss|nfs|smb|sftp)://[\w.@:-]{0,253}`
+const DATA_ENDING =
+  'txt|log|out|err|[ct]sv|jsonl?|ya?ml|toml|ini|xml|pkl|pickle|pth?|ckpt|bin|safetensors|np[yz]|parquet|arrow|h5|db|gz|zip|tar|tgz|zst|png|jpe?g|wav|pem|crt|onnx|gguf'
 const PATH = new RegExp(
   [
     // Only quotes, or a text that is nothing else, show where a path with spaces ends.
     String.raw`(?<=^|["'])(?:${DRIVE}|(?=/))(?<spaced>(?:${SLASH}${SPACED_NAME}){1,40}${SLASH}${NAME})(?=$|\\?["'])`,
     String.raw`(?:${DRIVE}|${SHARE}|${STORE})(?<rooted>(?:${SLASH}${NAME}){1,60})`,
     String.raw`(?<=^|[^\p{L}\p{N}_./\\~…*)\]}>-]|\\[nt]|\s-[IL])(?<!(?:GET|POST|PUT|DELETE|route|url:) )(?<plain>(?:\\?/${NAME}){2,60})`,
+    String.raw`(?<![^\s"'\x60=:,([])(?<dotted>(?:~|\$HOME|\.\.?)(?:(?:\\?/|\\\\)${NAME}){1,60})`,
+    // Only a file's ending tells a path from a division, a metric or a model's name.
+    String.raw`(?<![^\s"'\x60=,([])(?<bare>[\p{L}\p{N}_-]{1,255}(?:/${NAME}){1,60}\.(?:py|ipynb|sh|${DATA_ENDING}))(?![\w(/]|\.\w)`,
   ].join('|'),
   'gu',
 )
 
+const FILE_NAME = new RegExp(
+  String.raw`\.(?:[a-z]{1,2}\d?|\w*\d\w*|py[cix]|ipynb|${DATA_ENDING}|cfg|conf|html|[ch]pp|cuh|dll|exe|dylib|whl|lock|tmp|sock|key|dat|idx|model)$`,
+  'i',
+)
 const NOT_PERSONAL =
-  /^\/(?:usr\/(?:local|lib\w*|s?bin|include|share|src)|lib\d*|s?bin|etc|proc|sys|dev(?!\/shm)|api|v\d|ray\.\w[\w.]*)(?:\/|$)/
+  /^\/(?:usr\/(?:share|local\/(?:cuda[\d.-]*|nvidia|mpi|ucx|Ascend|Cellar|etc)|(?:local\/)?(?:lib\w*|s?bin|include))|lib\d*|s?bin|etc|proc|sys|dev(?!\/shm)|api|v\d|ray\.\w[\w.]*)(?:\/|$)/
 /** From here down, a program chose the names. */
 const MADE_BY_A_TOOL =
   /^(?:ray_results|session_(?:latest|\d{4}-.*)|(?:site|dist)-packages|(?:ana|mini)conda\d?|miniforge\d?|conda-bld|feedstock_root|_private|_internal|\.(?:conda|venv|pyenv|pixi)|bazel-\w+|python\d\.\d+|ipykernel_\d+)$/
@@ -41,13 +50,17 @@ export interface PrivateFolder extends Folder {
   isInHome: boolean
 }
 
-/** Each absolute path of a text, as its parts. */
+/** Each path of a text, as its parts. A relative one starts with `.` or `..`, and one in a home with `~`. */
 export function pathsIn(text: string): Folder[][] {
   if (!/[/\\]/.test(text)) return []
   return [...text.matchAll(PATH)].map(({ 0: whole, groups = {}, index }) => {
-    const path = (groups.spaced ?? groups.rooted ?? groups.plain ?? '').replace(/(?<=\w)\.+$/, '')
+    const path = (groups.spaced ?? groups.rooted ?? groups.plain ?? groups.dotted ?? groups.bare ?? '').replace(
+      /(?<=\w)\.+$/,
+      '',
+    )
     const from = index + whole.lastIndexOf(path)
-    return [...path.matchAll(/[^/\\]+/g)].map((part) => ({ name: part[0], start: from + part.index }))
+    const parts = [...path.matchAll(/[^/\\]+/g)].map((part) => ({ name: part[0], start: from + part.index }))
+    return groups.bare ? [{ name: '.', start: from }, ...parts] : parts
   })
 }
 
@@ -62,7 +75,7 @@ function keyOf(path: Folder[], length = path.length): string {
 export class PrivateFolders {
   private readonly projects = new Set<string>()
   private readonly experiments = new Set<string>()
-  private readonly homes = new Set<string>()
+  private readonly homes = new Set(['/~', '/$HOME'])
 
   constructor(
     home: string,
@@ -83,11 +96,12 @@ export class PrivateFolders {
   }
 
   in(path: Folder[]): PrivateFolder[] {
-    if (NOT_PERSONAL.test(keyOf(path, 2))) return []
+    if (NOT_PERSONAL.test(keyOf(path, 3)) || isOfAPackage(path)) return []
     const found: PrivateFolder[] = []
     let key = ''
     let homeAt = -1
     let isInCache = false
+    const isRelative = /^\.\.?$/.test(path[0]?.name ?? '')
     for (const [index, folder] of path.entries()) {
       const { name } = folder
       key += `/${name}`
@@ -101,18 +115,30 @@ export class PrivateFolders {
         if (hasOwnWord(name) && name !== 'pypoetry') found.push({ ...folder, isInHome })
         continue
       }
-      if (this.experiments.has(key) && (found.length > 0 || hasListedWord(name) || isInHome || index > 2)) return found
+      if (this.experiments.has(key) && (found.length > 0 || hasListedWord(name) || isInHome || isRelative || index > 2))
+        return found
       const isProject = this.projects.has(key)
       // A script can lie directly in a person's folder, so a project keeps its name only where that is ruled out.
       if (isProject && (isInHome || this.isModule(name) || (found.length > 0 && hasListedWord(name)))) return found
       if (this.homes.has(key)) homeAt = index
       const isLast = index === path.length - 1
       if (isLast && (isInHome || isFileName(name))) return found
-      if (!isMadeOfWords(name) && !/^(?:\.+|\$\w+|[a-z]|v\d+)$/.test(name)) found.push({ ...folder, isInHome })
+      // What `./` names alone is a program, as in `./configure`.
+      const mayName = isRelative ? hasOwnWord(name) && path.length > 2 : !isMadeOfWords(name)
+      if (mayName && !/^(?:\.+|~|\$\w+|[a-z]|v\d+)$/.test(name)) found.push({ ...folder, isInHome })
       if (isProject) return found
     }
     return found
   }
+}
+
+/** Stacks and compilers name source files from their package on, as in `asyncio/events.py` or `../aten/a.cu`. */
+function isOfAPackage(path: Folder[]): boolean {
+  const [start = '', first = '', file = ''] = [0, 1, -1].map((index) => path.at(index)?.name)
+  if (!/^\.\.?$/.test(start)) return false
+  if (/\.(?:cc?|cpp|cuh?|h|hpp|rs|go|S|pyx)$/.test(file)) return true
+  const holdsPeople = (isCommonFolder(first) && !/^(?:src|lib|app|common)$/.test(first)) || /^(?:exp|\.\.)/.test(first)
+  return start === '.' && file.endsWith('.py') && !holdsPeople
 }
 
 /** As in `/data/ray_results/ann/sweep` or `/mnt/pytorch/ann`, where people have their folders below a tool's name. */
@@ -124,7 +150,5 @@ function isSharedByMany(path: Folder[], index: number): boolean {
 
 /** `ann.lee` is a person, so a short ending counts only if files have it. */
 function isFileName(name: string): boolean {
-  return /\.(?:[a-z]{1,2}\d?|\w*\d\w*|py[cix]|ipynb|txt|log|out|err|[ct]sv|jsonl?|ya?ml|toml|ini|cfg|conf|xml|html|pkl|pickle|pth|ckpt|bin|safetensors|np[yz]|parquet|arrow|zip|tar|tgz|zst|png|jpe?g|wav|[ch]pp|cuh|dll|exe|dylib|whl|lock|tmp|sock|pem|crt|key|onnx|gguf|dat|idx|model)$/i.test(
-    name,
-  )
+  return FILE_NAME.test(name)
 }

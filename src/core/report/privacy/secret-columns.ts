@@ -8,10 +8,42 @@ const CELL = /[^\s│┃|]+(?: [^\s│┃|]+)*/g
 /** Loguru prints a variable's value under its name. */
 const POINTER = /└ b?["'](.+?)(?:["']|\.\.\.)$/
 
-/** The cells under a table's heading, as in Tune's table of trials, and the values that Loguru points at. */
+const CSV_HEADING = /(?:^|\) )"?[\w./-]+"?([,;\t])[\w./",;\t-]+$/
+
 export function findByColumn(text: string): Span[] {
-  if (!text.includes('\n') || !/[│┃|└]/.test(text) || !HAS_SECRET_WORD.test(text)) return []
+  if (!text.includes('\n') || !HAS_SECRET_WORD.test(text)) return []
   const lines = text.split('\n')
+  return [...(/[│┃|└]/.test(text) ? findInDrawings(lines) : []), ...findInCsv(lines)]
+}
+
+/** The rows below a heading, for as long as they have as many cells. */
+function findInCsv(lines: string[]): Span[] {
+  const spans: Span[] = []
+  let heading: { separator: string; names: string[] } | null = null
+  let offset = 0
+  for (const line of lines) {
+    const cells: string[] = heading ? line.split(heading.separator) : []
+    if (cells.length === heading?.names.length) {
+      let end = offset - 1
+      for (const [index, cell] of cells.entries()) {
+        end += 1 + cell.length
+        const [, secret = '', quote = ''] = /(?:^|\) )"?([^\s"]+)("?)$/.exec(cell) ?? []
+        if (isSecretUnder(secrecyOf(heading.names[index] ?? ''), secret))
+          spans.push({ start: end - quote.length - secret.length, secret, isGuess: true })
+      }
+    } else {
+      const [whole = '', separator = ''] = (HAS_SECRET_WORD.test(line) && CSV_HEADING.exec(line)) || []
+      const names = whole.split(separator)
+      // In a row such as `api_key,abc123`, the name is for its own value.
+      heading = names.some(isSecretKey) && !/\d\D|\d{3}/.test(whole) ? { separator, names } : null
+    }
+    offset += line.length + 1
+  }
+  return spans
+}
+
+/** The cells under a table's heading, as in Tune's table of trials, and the values that Loguru points at. */
+function findInDrawings(lines: string[]): Span[] {
   const spans: Span[] = []
   let headings: RegExpExecArray[] = []
   let source = ''

@@ -36,6 +36,7 @@ const NEXT_ARGUMENT = sticky(String.raw`${BETWEEN}(?![\s"'\\,-])`)
 const NEXT_ITEM = sticky(String.raw`${QUOTE},${GAP}(?=b?${QUOTE})`)
 const NEXT_BARE_ITEM = sticky(String.raw`, ?(?=[^\s"',]{6,512}[\])])`)
 const NEXT_CELL = sticky(String.raw`(?:[./]\d{1,4})?(?:[ \t]{0,200}[│┃|][ \t]{0,200}| \.{3,200} |[ \t]{1,200})`)
+const REST_OF_ROW = sticky(String.raw`"?[,;]"?(?=([^\s"',;=()]{6,512}=*)"?(?:[,;]|\r?$))`, 'm')
 const CELL = sticky(String.raw`[^\s│┃|](?:[^\s│┃]| (?![ │┃|])){0,${LONGEST}}`)
 const IN_SENTENCE = sticky(String.raw`${CLOSED}(?: (?:is|was|provided|given|used|set|to|of|value)){0,3}:? `)
 
@@ -110,6 +111,10 @@ function valuesOf(text: string, name: string, before: string, end: number): Span
       ({ secret, isQuoted }) => !isNameOfSecret(secret) && (isQuoted || !AFTER_A_FLAG.test(secret)),
     )
   }
+
+  const row = /(?:^ *|[,;]|[):] )"?[\w./-]*$/.test(before) ? matchAt(REST_OF_ROW, text, end) : null
+  // A heading's next name is a word.
+  if (row?.[1] && isCellOfData(row[1])) return [{ start: REST_OF_ROW.lastIndex, secret: row[1] }]
 
   const item = after(NEXT_ITEM, text, end)
   if (item !== null) {
@@ -224,6 +229,10 @@ function isLikePassword(value: string): boolean {
     !isCode(value) &&
     (isRandom(value) || (value.length >= 7 && /[a-z]\d+[a-z]|^[a-z]{5,}\d+$/i.test(value) && !/[_/.]/.test(value)))
   )
+}
+
+function isCellOfData(value: string): boolean {
+  return isLikePassword(value) || !(/^[A-Za-z_.]+\d{0,2}$|^[a-z\d]+(?:_[a-z\d]+)+$/.test(value) || isCode(value))
 }
 
 function isCode(value: string): boolean {
