@@ -1,9 +1,13 @@
 // What the text, Markdown and HTML reports show of several runs.
 import { type CauseGroup, groupCauses, hasOwnMessage } from '../model/cause-groups'
-import { type Cause, type Noticed, OUTCOMES, type RunDiagnosis } from '../model/run'
+import { type Cause, type Noticed, OUTCOMES, type RunDiagnosis, type Trial } from '../model/run'
+import type { Trimmer } from './detail'
 import { requestsLine } from './job-wording'
 import { BEGAN_IN, originText } from './origin-wording'
-import { clip, errorText, firstLine, formatCount, formatTime, listSome, plural } from './wording'
+import type { Report } from './report'
+import { exampleTrial } from './trial-causes'
+import { trimCause } from './trim-cause'
+import { changeRemarks, clip, errorText, firstLine, formatCount, formatTime, listSome, plural } from './wording'
 
 const SHOWN = { runs: 10, names: 3, name: 80, error: 200 }
 
@@ -127,4 +131,46 @@ export function causeReferences(
     const label = index === undefined ? 'Ended early' : `Cause ${index + 1}`
     return { label, index, error: run.job && index !== undefined ? errorLine(cause) : null }
   })
+}
+
+/** A cause that is shown in full, for its group. */
+export interface GroupSection {
+  cause: Cause
+  remarks: string[]
+  example: Trial | undefined
+  occurrences: ReturnType<typeof occurrencesOf>
+}
+
+export interface RunSection {
+  diagnosis: RunDiagnosis
+  causes: ReturnType<typeof causeReferences>
+}
+
+/** What a format with a size limit has room for. */
+export function trimRuns({ runs, comparison }: Report, trimmer: Trimmer) {
+  const outline = outlineRuns(runs)
+  const { listed, noticed } = trimmer.detail
+  const sectionOf = (group: CauseGroup): GroupSection => {
+    const [{ cause, diagnosis }] = group.occurrences
+    return {
+      cause: trimCause(cause, trimmer),
+      remarks: changeRemarks(cause, comparison),
+      example: exampleTrial(cause, diagnosis.trials),
+      occurrences: occurrencesOf(group, listed),
+    }
+  }
+  return {
+    ...outline,
+    overview: outline.causes.map(({ occurrences }) => ({
+      cause: occurrences[0].cause,
+      count: formatCount(occurrences.length),
+    })),
+    causes: trimmer.inFull(outline.causes).map(sectionOf),
+    recovered: trimmer.inFull(outline.recovered).map(sectionOf),
+    noticed: examplesOf(trimmer.first(outline.noticed, noticed, 'the rarer errors that ended nothing')),
+    runs: trimmer.first(outline.runs, listed, 'the older runs').map((diagnosis): RunSection => ({
+      diagnosis,
+      causes: trimmer.first(causeReferences(diagnosis, outline), listed, 'the smallest causes'),
+    })),
+  }
 }
