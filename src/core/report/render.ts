@@ -3,7 +3,7 @@ import type { RunDiagnosis } from '../model/run'
 import { renderJson } from './formats/json'
 import { createTerminal } from './formats/terminal'
 import { renderText } from './formats/text'
-import type { Account } from './privacy/anonymize'
+import type { Account, Aliases } from './privacy/anonymize'
 import { redact } from './privacy/redact'
 import type { Report } from './report'
 import { applyScope, scopeComparison } from './scope'
@@ -17,6 +17,10 @@ export interface RenderOptions {
   comparison?: Comparison
   /** Whoever makes the report, for anonymizing. */
   account?: Account
+  /** The stand-ins of earlier reports, to go on with. */
+  aliases?: Aliases | null
+  /** What else shows a value to be a secret or a name, such as the run of a comparison. */
+  context?: unknown
   listsLeftovers?: boolean
 }
 
@@ -50,10 +54,11 @@ export async function renderReport(
     anonymized: request.anonymize,
     version: options.version,
   }
-  const { value: report, replacements } = await redact(unredacted, request.anonymize ? new Map() : null, {
+  const aliases = request.anonymize ? (options.aliases ?? new Map()) : null
+  const { value: report, replacements } = await redact(unredacted, aliases, {
     words: request.words,
     account: options.account,
-    context: scoped === runs ? null : runs,
+    context: [scoped === runs ? null : runs, options.context],
   })
   const format = FORMATS[request.format]
   const content = await format.render(report, options)

@@ -102,6 +102,8 @@ program
   .description('answer a coding agent about runs: a read-only Model Context Protocol server on stdio')
   .argument('[path...]', 'what it may read; with none, the default and saved places')
   .option('--stacks', 'also let the agent take the stacks of a live run')
+  .option('--anonymize', 'replace user names, private folders, hosts and addresses')
+  .option('--hide <word>', 'replace this word in every answer; may be repeated', collect)
   .addOption(rulesOption())
   .addHelpText('after', '\nExample:\n  claude mcp add raycause -- raycause mcp ~/ray_results')
   .action(async (paths: string[], options: McpOptions) => {

@@ -1,20 +1,17 @@
 // The answers that are made from diagnoses.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SECOND } from '../../core/model/clock'
-import type { Comparison } from '../../core/model/export'
 import type { RunDiagnosis } from '../../core/model/run'
 import { compareRuns } from '../../core/report/compare'
 import { DATA_NOTE } from '../../core/report/formats/brief-cause'
 import { wholeCause } from '../../core/report/formats/whole-cause'
 import { OUTCOME_LABELS } from '../../core/report/outcome-wording'
 import { oneLine } from '../../core/report/plain-text'
-import { redact } from '../../core/report/privacy/redact'
-import { renderReport } from '../../core/report/render'
 import { clip, plural, runFacts, trialsText } from '../../core/report/wording'
 import type { DiagnosedRun } from '../engine/diagnosed-run'
 import { reasonOf } from '../sources/file-errors'
-import { VERSION } from '../version'
 import { pageOf, pageOfLines } from './pages'
+import type { Privacy } from './privacy'
 import type { Runs } from './runs'
 
 const RUNS_PER_PAGE = 10
@@ -29,44 +26,42 @@ export async function listRuns(runs: Runs, page: number): Promise<string> {
   const { items, footer } = pageOf(all, RUNS_PER_PAGE, page)
   const entries: string[][] = []
   for (const run of items) {
-    const unreadable = (error: unknown): string[] => [`run ${run.id} cannot be read: ${reasonOf(error)}`]
-    entries.push(await runs.read(run).then(({ diagnosis }) => entryOf(diagnosis), unreadable))
+    const unreadable = async (error: unknown): Promise<string[]> => [
+      `run ${run.id} cannot be read: ${await runs.privacy.hide(reasonOf(error))}`,
+    ]
+    entries.push(await runs.read(run).then(({ diagnosis }) => entryOf(diagnosis, runs.privacy), unreadable))
   }
   const problems = runs.problems.slice(0, SHOWN.problems).map((problem) => `Warning: ${problem}`)
-  const { value: lines } = await redact([...entries.flat(), ...problems], null)
+  const lines = [...entries.flat(), ...(await runs.privacy.hide(problems))]
   const heading = `${plural(all.length, 'run')}, newest first.`
   return [heading, ...lines.map((line) => clip(oneLine(line), SHOWN.text)), ...footer, DATA_NOTE].join('\n')
 }
 
-async function entryOf(diagnosis: RunDiagnosis): Promise<string[]> {
+async function entryOf(diagnosis: RunDiagnosis, privacy: Privacy): Promise<string[]> {
   const { run, trials, causes } = diagnosis
   const counts = [trialsText(trials), causes.length > 0 && plural(causes.length, 'cause')].filter(Boolean)
   const lines = [
-    `run ${run.id}: ${[OUTCOME_LABELS[run.outcome], `\`${run.name}\``, ...runFacts(run), ...counts].join(' · ')}`,
+    [OUTCOME_LABELS[run.outcome], `\`${run.name}\``, ...runFacts(run), ...counts].join(' · '),
     ...causes.slice(0, 1).map(({ title }) => `  Largest cause: ${title}`),
     ...run.paths.slice(0, 1).map((path) => `  ${path}`),
   ]
-  return (await redact(lines, null, { context: diagnosis })).value
-}
-
-export async function briefOf(diagnosis: RunDiagnosis, warnings: string[], comparison?: Comparison): Promise<string> {
-  const request = { format: 'brief', scope: { kind: 'run' }, anonymize: false } as const
-  const { content } = await renderReport([diagnosis], request, { version: VERSION, warnings, comparison })
-  return `Run id: ${diagnosis.run.id}\n${content}`
+  const [first, ...rest] = await privacy.hide(lines, diagnosis)
+  return [`run ${run.id}: ${first}`, ...rest]
 }
 
 export async function withStacks(runs: Runs, id: string | undefined, signal: AbortSignal): Promise<string> {
   const { run, diagnosis } = await runs.current(id)
   if (!run.takeStacks || diagnosis.run.state !== 'live') throw new Error('Stacks can be taken only of a live run.')
   await run.takeStacks({ signal })
-  return briefOf((await runs.read(run)).diagnosis, runs.problems)
+  return runs.privacy.brief((await runs.read(run)).diagnosis, runs.problems)
 }
 
-export async function causeInFull(diagnosis: RunDiagnosis, id: string | undefined, page: number): Promise<string> {
+export async function causeInFull(runs: Runs, run: string, id: string | undefined, page: number): Promise<string> {
+  const { diagnosis } = await runs.asLastRead(run)
   const all = [...diagnosis.causes, ...diagnosis.recovered, ...diagnosis.noticed]
   const index = all.findIndex(({ fingerprint }) => fingerprint === id)
   if (id !== undefined && index < 0) throw new Error(`The run has no cause ${id}. Leave the id out to list them all.`)
-  const { value } = await redact(diagnosis, null)
+  const value = await runs.privacy.hide(diagnosis)
   const labelled = [
     ...value.causes.map((cause) => ({ cause, label: 'Cause' })),
     ...value.recovered.map((cause) => ({ cause, label: 'Failed, and was tried again' })),
@@ -91,8 +86,7 @@ export async function compare(runs: Runs, beforeId: string, afterId: string | un
   const earlier = (await runs.read(before)).diagnosis
   const later = (await runs.read(after)).diagnosis
   // The earlier run's titles may hold secrets that only that run shows to be such.
-  const { value } = await redact(compareRuns([later], [earlier], earlier.run.name), null, { context: earlier })
-  return briefOf(later, [], value)
+  return runs.privacy.brief(later, [], compareRuns([later], [earlier], earlier.run.name), earlier)
 }
 
 export interface Wait {
@@ -126,7 +120,7 @@ export async function waitFor(runs: Runs, wait: Wait): Promise<string> {
           ? 'The run has a failure, and is still going.'
           : waited >= seconds &&
             `${diagnosis ? 'The run is still going' : 'No such run has begun'} after ${seconds} s. Call again to wait longer.`
-    if (news) return diagnosis ? `${news}\n${await briefOf(diagnosis, runs.problems)}` : news
+    if (news) return diagnosis ? `${news}\n${await runs.privacy.brief(diagnosis, runs.problems)}` : news
     wait.onWaited(waited)
     await sleep(WAIT_STEP, undefined, { signal })
   }

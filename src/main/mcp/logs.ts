@@ -1,20 +1,24 @@
 // The answers that are made from a run's files.
-import { MCP_LIMITS } from '../../core/limits'
+import { MCP_LIMITS, SEARCH_LIMITS } from '../../core/limits'
 import type { FileHits, LogLine, LogPage, SearchOutcome, SearchQuery } from '../../core/model/logs'
 import type { RunDiagnosis } from '../../core/model/run'
 import { DATA_NOTE } from '../../core/report/formats/brief-cause'
 import { oneLine } from '../../core/report/plain-text'
-import { redact } from '../../core/report/privacy/redact'
+import { anyOf } from '../../core/report/privacy/replacements'
 import { clip, plural } from '../../core/report/wording'
 import { createLogService } from '../logs/log-service'
 import type { LocatedFile } from '../readers/run-reader'
 import { pageOf, pageOfLines } from './pages'
+import type { Privacy } from './privacy'
 import type { ReadRun } from './runs'
 
 const HITS_PER_PAGE = 15
 /** A private key is known by its first line, which may lie this far before the lines that are shown. */
 const KEY_LINES = 120
 const SHOWN = { lead: 100, path: 400, problems: 3 }
+const SEARCH_LIMITED = `There are more: a search stops at ${SEARCH_LIMITS.fileHits} lines of a file and ${SEARCH_LIMITS.hits} in all. Narrow it.`
+/** What an earlier answer put in the place of a name or a secret. */
+const HIDDEN = /person\d+|(?:folder|bucket|address|host|word)-\d+|email\d+@example\.invalid|\[masked\]/
 const MOST_TELLING: LocatedFile['kind'][] = ['error', 'console', 'worker-err', 'worker-out']
 
 interface Hit {
@@ -33,16 +37,19 @@ export class RunFiles {
   private searched: { key: string; hits: Hit[]; outcome: SearchOutcome } | null = null
   private listed: Promise<LocatedFile[]> | null = null
 
-  constructor(readonly read: ReadRun) {}
+  constructor(
+    readonly read: ReadRun,
+    private readonly privacy: Privacy,
+  ) {}
 
   async around(named: string, line: number, before: number, after: number): Promise<string> {
     const file = await this.pathOf(named)
     const page = await this.linesAt(file, line, before, after)
-    const { value } = await redact({ file, page }, null, { context: this.read.diagnosis })
+    const value = await this.privacy.hide({ file, page }, this.read.diagnosis)
     const lines = value.page.lines.filter((each) => each.file === value.file && each.line >= line - before)
     if (!lines.some((each) => each.line === line)) {
       throw new Error(
-        `${value.file} has no line ${line}: its last is ${lines.at(-1)?.line ?? value.page.lines.at(-1)?.line ?? 0}.`,
+        `The file has no line ${line}: its last is ${lines.at(-1)?.line ?? value.page.lines.at(-1)?.line ?? 0}.`,
       )
     }
     // Where not all fit, those nearest to the line stay.
@@ -70,7 +77,7 @@ export class RunFiles {
     // A search gives only a part of a line, and a part is too little to know a secret by.
     const passages: { hit: Hit; lines: LogLine[] }[] = []
     for (const hit of items) passages.push({ hit, lines: (await this.linesAt(hit.file, hit.line, 0, 0)).lines })
-    const { value } = await redact({ passages, problems: outcome.problems }, null, { context: diagnosis })
+    const value = await this.privacy.hide({ passages, problems: outcome.problems }, diagnosis)
     const lines = value.passages.flatMap(({ hit, lines }, index) => [
       ...(hit.file === value.passages[index - 1]?.hit.file ? [] : [shownPath(hit.file)]),
       ...lines
@@ -80,7 +87,7 @@ export class RunFiles {
     const files = new Set(hits.map(({ file }) => file)).size
     return [
       `${plural(hits.length, 'matching line')} in ${files} of ${plural(outcome.files, 'file')}.`,
-      ...(outcome.state === 'limited' ? ['There are more, which a narrower search would reach.'] : []),
+      ...(outcome.state === 'limited' ? [SEARCH_LIMITED] : []),
       ...value.problems.slice(0, SHOWN.problems).map((problem) => `Not searched: ${shownPath(problem)}`),
       ...lines,
       '',
@@ -123,18 +130,25 @@ export class RunFiles {
 
   /** A brief gives only the end of a path. Whatever is named, only a file that the run lists is read. */
   private async pathOf(named: string): Promise<string> {
-    const end = named.replace(/^…/, '')
-    const fits = (path: string): boolean =>
-      path.endsWith(end) && (end !== named || path === end || /[\\/]/.test(path.at(-end.length - 1) ?? ''))
-    const among = (files: LocatedFile[]): string[] =>
-      files.flatMap(({ path, olderParts }) => [path, ...olderParts]).filter(fits)
-    const known = among((await this.listed) ?? [])
-    const paths = known.length > 0 ? known : among(await this.files())
+    const known = await this.among((await this.listed) ?? [], named)
+    const paths = known.length > 0 ? known : await this.among(await this.files(), named)
     const cited = paths.filter((path) => citedFiles(this.read.diagnosis).includes(path))
     const [path, other] = cited.length > 0 ? cited : paths
-    if (path === undefined) throw new Error(`${named} is not among the files of this run.`)
+    if (path === undefined) throw new Error('That file is not among the files of this run.')
     if (other === undefined) return path
-    throw new Error(`${named} fits ${plural(paths.length, 'file')} of this run. Give more of its path, as in ${path}.`)
+    throw new Error(`That path fits ${plural(paths.length, 'file')} of this run. Give more of its path, as in ${path}.`)
+  }
+
+  private async among(files: LocatedFile[], named: string): Promise<string[]> {
+    const all = files.flatMap(({ path, olderParts }) => [path, ...olderParts])
+    const [end, start] = named.startsWith('…') ? [named.slice(1), ''] : [named, String.raw`(?:^|[\\/])`]
+    const endingIn = (pieces: string[]): RegExp =>
+      new RegExp(`${start}${pieces.map((piece) => anyOf([piece])).join(String.raw`[^\\/]+`)}$`)
+    const [asNamed, alike] = [endingIn([end]), endingIn(end.split(HIDDEN))]
+    const candidates = all.filter((path) => alike.test(path))
+    if (!HIDDEN.test(end)) return candidates
+    const shown = await this.privacy.hide(candidates, this.read.diagnosis)
+    return candidates.filter((path, index) => asNamed.test(path) || asNamed.test(shown[index] ?? ''))
   }
 }
 

@@ -2,6 +2,7 @@ import pLimit from 'p-limit'
 import type { RunDiagnosis } from '../../core/model/run'
 import type { DiagnosedRun } from '../engine/diagnosed-run'
 import type { RunSet } from '../engine/run-set'
+import type { Privacy } from './privacy'
 
 export interface Inputs {
   set: RunSet
@@ -23,7 +24,10 @@ export class Runs {
   private readonly lastRead = new Map<string, ReadRun>()
   private readonly inOrder = pLimit(1)
 
-  constructor(private readonly open: () => Promise<Inputs>) {}
+  constructor(
+    private readonly open: () => Promise<Inputs>,
+    readonly privacy: Privacy,
+  ) {}
 
   /** Newest first. Unless `thorough`, files are checked by turns, as when a run is watched. */
   scan(thorough = true): Promise<DiagnosedRun[]> {

@@ -3,11 +3,10 @@ import pLimit from 'p-limit'
 import * as z from 'zod'
 import { MCP_LIMITS, SEARCH_LIMITS } from '../../core/limits'
 import { printable } from '../../core/report/plain-text'
-import { redact } from '../../core/report/privacy/redact'
 import { clip } from '../../core/report/wording'
 import { reasonOf } from '../sources/file-errors'
 import { VERSION } from '../version'
-import { briefOf, causeInFull, compare, listRuns, waitFor, withStacks } from './diagnoses'
+import { causeInFull, compare, listRuns, waitFor, withStacks } from './diagnoses'
 import { RunFiles } from './logs'
 import type { Runs } from './runs'
 
@@ -23,19 +22,17 @@ const page = z.int().min(1).default(1)
 const linesAround = z.int().min(0).max(MCP_LIMITS.linesAround)
 const FILE = 'A path as another answer gave it, or its end, without the line number.'
 
-async function answer(text: Promise<string>): Promise<CallToolResult> {
-  const result = (content: string): CallToolResult => ({
-    content: [{ type: 'text', text: clip(printable(content), MCP_LIMITS.answerLength) }],
-  })
-  try {
-    return result(await text)
-  } catch (error) {
-    return { ...result((await redact(reasonOf(error), null)).value), isError: true }
-  }
+function result(content: string): CallToolResult {
+  return { content: [{ type: 'text', text: clip(printable(content), MCP_LIMITS.answerLength) }] }
 }
 
 export function createServer(runs: Runs, { stacks = false }: { stacks?: boolean }): McpServer {
   const server = new McpServer({ name: 'raycause', version: VERSION }, { instructions: INSTRUCTIONS })
+  const answer = (text: Promise<string>): Promise<CallToolResult> =>
+    text.then(result, async (error: unknown) => ({
+      ...result(await runs.privacy.hide(reasonOf(error))),
+      isError: true,
+    }))
   let files: RunFiles | null = null
   // A new search would cancel the one under way.
   const inOrder = pLimit(1)
@@ -44,7 +41,7 @@ export function createServer(runs: Runs, { stacks = false }: { stacks?: boolean 
       const read = await runs.asLastRead(id)
       if (files?.read.diagnosis !== read.diagnosis) {
         files?.close()
-        files = new RunFiles(read)
+        files = new RunFiles(read, runs.privacy)
       }
       return ask(files)
     })
@@ -69,7 +66,7 @@ export function createServer(runs: Runs, { stacks = false }: { stacks?: boolean 
       inputSchema: z.object({ run: runOrNewest }),
       annotations,
     },
-    ({ run }) => answer(runs.current(run).then(({ diagnosis }) => briefOf(diagnosis, runs.problems))),
+    ({ run }) => answer(runs.current(run).then(({ diagnosis }) => runs.privacy.brief(diagnosis, runs.problems))),
   )
 
   server.registerTool(
@@ -85,8 +82,7 @@ export function createServer(runs: Runs, { stacks = false }: { stacks?: boolean 
       }),
       annotations,
     },
-    (input) =>
-      answer(runs.asLastRead(input.run).then(({ diagnosis }) => causeInFull(diagnosis, input.cause, input.page))),
+    (input) => answer(causeInFull(runs, input.run, input.cause, input.page)),
   )
 
   server.registerTool(
