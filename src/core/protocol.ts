@@ -5,7 +5,7 @@ import type { LogApi, LogEvents } from './model/logs'
 import type { Cause, RunDiagnosis, RunInfo, Time, Trial, TrialMetrics } from './model/run'
 import type { Settings } from './model/settings'
 
-export { UPLOAD_LIMITS, VIEWER_LIMITS } from './limits'
+export { SEARCH_LIMITS, UPLOAD_LIMITS, VIEWER_LIMITS } from './limits'
 export { frameworkOf } from './frameworks/frameworks'
 export * from './model/counts'
 export * from './model/export'

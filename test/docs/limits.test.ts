@@ -9,6 +9,7 @@ const limits = { ...limitsModule }
 const INTRODUCTION = `# Limits
 
 Input past a limit is refused with a message that names it, or is cut with a notice where the rest is still of use.
+What is kept of one traceback, stack or config, and what rules read of it, is cut with no figure given.
 This page is made from \`src/core/limits.ts\` by \`npm run docs\`.
 `
 

@@ -167,7 +167,9 @@ export function explainRun(
         ...facts.warnings,
         ...correlation.warnings,
         ...(unlisted > 0
-          ? [`${plural(unlisted, 'rarer error')} that ended nothing ${unlisted === 1 ? 'is' : 'are'} not listed.`]
+          ? [
+              `${plural(unlisted, 'rarer error')} that ended nothing ${unlisted === 1 ? 'is' : 'are'} not listed: the limit is ${RUN_LIMITS.noticed}.`,
+            ]
           : []),
       ],
     },

@@ -21,7 +21,7 @@ function compile(field: string, source: string | undefined): RE2JS | undefined {
     throw new Error(`match.${field} is not a valid RE2 pattern, which has no look-around or back-references: ${reason}`)
   }
   if (pattern.programSize() > RULE_LIMITS.patternSteps)
-    throw new Error(`match.${field} repeats too much to match quickly`)
+    throw new Error(`match.${field} repeats too much to match quickly: the limit is ${RULE_LIMITS.patternSteps} steps`)
   if (pattern.test('')) throw new Error(`match.${field} matches any text, even none`)
   return pattern
 }

@@ -1,5 +1,6 @@
 // Reads a pickle as plain data. It knows no opcode that names, builds or calls anything, so nothing in it can run.
 import { DUMP_LIMITS } from '../limits'
+import { formatCount } from '../model/counts'
 import { decodeText } from '../text/decode'
 
 /** Its message follows a file's name. */
@@ -109,7 +110,7 @@ export function readPickle(bytes: Uint8Array): unknown {
         throw new UnreadableDump(NAMES_CODE.has(opcode) ? 'is a pickle that names a class or function' : DAMAGED)
     }
   }
-  throw new UnreadableDump('is a pickle of too many values')
+  throw new UnreadableDump(`is a pickle of more than ${formatCount(DUMP_LIMITS.pickleSteps)} instructions`)
 }
 
 /** Little-endian, in two's complement. */

@@ -106,7 +106,10 @@ function warningsOf({ experiment, state, problems }: Run): string[] {
     if (path && !problems.some((problem) => problem.startsWith(path)))
       warnings.push(`${path} is missing or empty, though its trial failed.`)
   }
-  return [...problems, ...warnings.slice(0, RUN_LIMITS.warnings)]
+  const unlisted = warnings.splice(RUN_LIMITS.warnings).length
+  if (unlisted > 0)
+    warnings.push(`${unlisted} more files are missing or damaged. Only ${RUN_LIMITS.warnings} are listed.`)
+  return [...problems, ...warnings]
 }
 
 /** All that is said of a run besides its units and observations. */

@@ -1,6 +1,6 @@
 import { Search, SearchX } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
-import type { FileHits } from '../../core/protocol'
+import { type FileHits, SEARCH_LIMITS } from '../../core/protocol'
 import { engine } from '../engine/client'
 import { useQuery } from '../engine/use-query'
 import { NoLogsInReport } from '../logs/NoLogsInReport'
@@ -16,7 +16,7 @@ import { SearchForm } from './SearchForm'
 
 const TYPING_PAUSE_MS = 250
 const ENDINGS: Partial<Record<SearchProgress['state'], string>> = {
-  limited: '. There are more: narrow the search, or press F3 in a log.',
+  limited: `. There are more than the limit of ${formatCount(SEARCH_LIMITS.fileHits)} a file or ${formatCount(SEARCH_LIMITS.hits)} in all: narrow the search, or press F3 in a log.`,
   cancelled: '. Stopped before the end.',
 }
 

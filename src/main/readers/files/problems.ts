@@ -36,6 +36,8 @@ export class Problems {
     const found = [...this.byKey.values()].filter(({ path }) => includes(path))
     const sentences = [...new Set(found.map(({ sentence }) => sentence))].sort()
     const unlisted = sentences.splice(RUN_LIMITS.warnings).length
-    return unlisted > 0 ? [...sentences, `${unlisted} more files could not be read in full.`] : sentences
+    return unlisted > 0
+      ? [...sentences, `${unlisted} more files could not be read in full. Only ${RUN_LIMITS.warnings} are listed.`]
+      : sentences
   }
 }

@@ -23,7 +23,8 @@ export function dumpsReader(listed: () => Place[], { codePaths }: ReadOptions): 
       if (dumps.revision === last.revision) return last.addition
       const { observations, warnings } = dumps
       const unlisted = warnings.splice(RUN_LIMITS.warnings).length
-      if (unlisted > 0) warnings.push(`${formatCount(unlisted)} more dumps could not be read.`)
+      if (unlisted > 0)
+        warnings.push(`${formatCount(unlisted)} more dumps could not be read. Only ${RUN_LIMITS.warnings} are listed.`)
       last = { revision: dumps.revision, addition: { run: {}, observations, warnings, workers: [], consoles: [] } }
       return last.addition
     },
