@@ -146,8 +146,17 @@ export interface RunSection {
   causes: ReturnType<typeof causeReferences>
 }
 
+interface TrimmedRuns extends Pick<RunsOutline, 'heading' | 'earlyEnds' | 'indexes'> {
+  /** Every cause, with the count of its runs. */
+  overview: { cause: Cause; count: string }[]
+  causes: GroupSection[]
+  recovered: GroupSection[]
+  noticed: ReturnType<typeof examplesOf<Noticed>>
+  runs: RunSection[]
+}
+
 /** What a format with a size limit has room for. */
-export function trimRuns({ runs, comparison }: Report, trimmer: Trimmer) {
+export function trimRuns({ runs, comparison }: Report, trimmer: Trimmer): TrimmedRuns {
   const outline = outlineRuns(runs)
   const { listed, noticed } = trimmer.detail
   const sectionOf = (group: CauseGroup): GroupSection => {
