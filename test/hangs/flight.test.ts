@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { flightDump, pickleOf, stuckJob } from './made-up'
+import { flightDump, inCollective, LOCK, pickleOf, spyDump, stuckJob } from './made-up'
 import { simulate } from './simulated-job'
 import { ranksOf, runOfFiles } from './support'
 
@@ -132,4 +132,20 @@ test('ranks that have launched the same collectives of two groups in another ord
 test('two ranks that both receive first are both named', async () => {
   const groupsOf = (rank) => [world(1, 0, { ranks: [0, 1], operation: `recv ${rank}<-${1 - rank}` })]
   expect((await ofRanks(groupsOf, [0, 1])).causes.map(ranksOf)).toEqual([[0, 1]])
+})
+
+test('a rank whose stack shows a receive that its dump lacks is not blamed', async () => {
+  const stacks = [inCollective('recv', 27), inCollective('all_reduce', 34), inCollective('all_reduce', 34), LOCK]
+  const files = ALL.flatMap((rank) => [
+    [`trace_${rank}`, pickleOf(flightDump([world(rank % 3 === 0 ? 3 : 4, 3)]))],
+    [`rank_${rank}.log`, spyDump(100 + rank, stacks[rank])],
+  ])
+  expect((await runOfFiles(files)).causes.map(ranksOf)).toEqual([[3]])
+})
+
+test('where groups do not list their ranks, nobody is blamed for a rank that left no dump', async () => {
+  const group = (name, enqueued) => ({ name, ranks: [], enqueued, completed: 3 })
+  const groups = [[group('3', 4)], [group('4', 4)], [group('2', 4), group('3', 3)]]
+  const { causes } = await ofRanks((rank) => groups[rank], [0, 1, 2])
+  expect(causes).toMatchObject([{ rule: 'collective-stuck', origin: [] }])
 })

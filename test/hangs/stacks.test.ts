@@ -223,3 +223,22 @@ describe('lines of a console', () => {
     expect(pasted(missing(60), 'epoch 4', 'epoch 5', 'epoch 6').causes).toEqual([])
   })
 })
+
+describe('ranks that stand alike in a native call, as in a wait for a handle,', () => {
+  const NATIVE = ['step (train.py:35)']
+
+  test('wait for the one that is stuck elsewhere', async () => {
+    const { causes } = await ofRanks([inCollective('recv', 27), NATIVE, NATIVE, LOCK])
+    expect(causes.map(ranksOf)).toEqual([[3]])
+  })
+
+  test('are not blamed for a collective that only one rank calls', async () => {
+    const { causes } = await ofRanks([NATIVE, NATIVE, inCollective('barrier', 31), NATIVE])
+    expect(causes).toMatchObject([{ rule: 'ranks-diverged', confidence: 'medium', origin: [{ rank: 2 }] }])
+  })
+})
+
+test('different collectives are no certain cause while a rank’s stack is missing', async () => {
+  const files = [0, 1, 3].map((rank) => [`rank_${rank}.log`, spyDump(100 + rank, inCollective('all_reduce', rank & 2))])
+  expect((await runOfFiles(files)).causes).toMatchObject([{ confidence: 'medium' }])
+})

@@ -1,6 +1,6 @@
 // Follows the waits in Flight Recorder dumps and RAS reports, across process groups, to the ranks that wait for nobody.
 import { groupBy } from '../../model/group-by'
-import type { Counts, Operation } from '../../model/waits'
+import type { Counts, Operation, ProcessGroup } from '../../model/waits'
 import { labelOfMembers } from './describe'
 import type { Member, Members, WaitGraph } from './members'
 import { DEFAULT_GROUP, groupsOf, labelOf, type Seat } from './process-groups'
@@ -17,6 +17,8 @@ interface Signs {
 }
 
 const pendingOf = ({ record }: Member): Operation[] => record?.pending ?? []
+const groupOf = ({ record }: Member, operation: Operation | undefined): ProcessGroup | undefined =>
+  record?.groups.find(({ name }) => name === operation?.group)
 const named = (operation: Operation | undefined): string => `\`${operation?.name}\` number ${operation?.number}`
 
 /** A program launches ahead of its GPU, which has got only as far as the oldest unfinished operation. */
@@ -43,7 +45,7 @@ export function collectiveWaits(members: Members, hasTimedOut: boolean): WaitGra
     const pending = pendingOf(member)
     own.sort((a, b) => pending.indexOf(a.operation) - pending.indexOf(b.operation))
     const operation = (signs.stalled.has(member) ? undefined : own[0]?.operation) ?? pending[0]
-    const group = member.record?.groups.find(({ name }) => name === operation?.group)
+    const group = groupOf(member, operation)
     if (operation) member.waitsIn = { ...operation, groupName: group ? labelOf(group) : '' }
     if (member.record) member.evidence.push(member.record.evidence)
   }
@@ -59,7 +61,7 @@ function verdictOf(recorded: Member[], { waits, stalled, short, diverged }: Sign
     const isOrigin = new Set(origin)
     // Where a recorded rank explains it, a missing dump is no wait worth showing.
     const isShown = (member: Member): boolean => Boolean(member.record) || isOrigin.has(member)
-    const edges = groupBy(busy, (member) =>
+    const edges = groupBy(recorded, (member) =>
       kind === 'held-up' && isOrigin.has(member) ? null : waits.get(member)?.[0]?.on,
     )
     const unheard = absent.filter((member) => !isOrigin.has(member))
@@ -67,7 +69,10 @@ function verdictOf(recorded: Member[], { waits, stalled, short, diverged }: Sign
     return { kind, origin, isCertain, notes, waits: [...edges].map(([on, from]) => ({ from, on: on.filter(isShown) })) }
   }
 
-  const idle = awaited.filter(({ record, waitsIn }) => record && !waitsIn)
+  const idle = withoutUnrecordedWaits(
+    awaited.filter(({ record, waitsIn }) => record && !waitsIn),
+    waits,
+  )
   const isCertain = idle.length + stalled.size > 0
   // The first rank of a group often logs or loads data, and so waits for its GPU sooner than the others.
   const early = [...short].flatMap(([member, isFirst]) => (isFirst && isCertain ? [] : member))
@@ -90,9 +95,11 @@ function verdictOf(recorded: Member[], { waits, stalled, short, diverged }: Sign
     const [first] = waits.get(member) ?? []
     return !first || isHeld(member, first.operation)
   })
-  if (ready.some((member) => isAwaited.has(member))) {
+  // Gloo does not list a group's ranks, so one whose dump is missing may be the reason.
+  const areAllSeen = ready.every((member) => groupOf(member, pendingOf(member)[0])?.ranks?.length)
+  if (areAllSeen && ready.some((member) => isAwaited.has(member))) {
     for (const member of ready)
-      member.doing = ['has', 'have', `launched ${named(pendingOf(member)[0])}, which does not end`]
+      member.doing = ['has', 'have', `launched but not finished ${named(pendingOf(member)[0])}`]
     return graphOf('held-up', ready, false, [
       'One of their GPUs has stopped, or the network between them. With `TORCH_NCCL_ENABLE_TIMING=1` the dumps show which rank has not started it.',
     ])
@@ -101,14 +108,26 @@ function verdictOf(recorded: Member[], { waits, stalled, short, diverged }: Sign
     for (const member of absent) member.doing = ['left', 'left', 'no record']
     return graphOf('held-up', absent, false)
   }
-  if (awaited.length > 0) {
+  if (awaited.length > 0 && areAllSeen) {
     const placeOf = ({ waitsIn }: Member): string => `${waitsIn?.groupName} ${waitsIn?.name}`
     const cycle = inCycles(awaited, waits)
     const odd = minorityOf(cycle, placeOf)
-    return graphOf('ranks-diverged', odd.length > 0 ? odd : cycle, true)
+    // A rank whose GPU has stopped may still list a transfer that its peer has finished.
+    const hasNoTransfer = cycle.every(({ waitsIn }) => waitsIn?.peer === undefined)
+    return graphOf('ranks-diverged', odd.length > 0 ? odd : cycle, hasNoTransfer)
   }
   const notes = recorded.length === 1 ? ['There is a record of one rank only.'] : []
   return graphOf(busy.length > 0 ? 'collective-stuck' : 'no-stall', [], false, notes)
+}
+
+/** Gloo records no sends and receives, so only its stack shows that a rank waits in one. */
+function withoutUnrecordedWaits(idle: Member[], waits: Signs['waits']): Member[] {
+  const on = idle.filter(({ stand }) => stand?.activity !== 'collective')
+  if (on.length === 0) return idle
+  for (const member of idle)
+    if (member.stand?.activity === 'collective')
+      waits.set(member, [{ operation: { group: '', name: 'collective', number: 0 }, on }])
+  return on
 }
 
 /** Leaves out those who only wait behind a cycle. */
@@ -186,7 +205,7 @@ function addTransfers(members: Members, hasGroups: boolean, { waits, stalled }: 
   const transfers = [...waits.keys()].flatMap((member) =>
     pendingOf(member).flatMap((operation) => {
       if (operation.peer === undefined) return []
-      const { ranks } = member.record?.groups.find(({ name }) => name === operation.group) ?? {}
+      const { ranks } = groupOf(member, operation) ?? {}
       const rank = ranks?.[operation.peer] ?? (operation.group === DEFAULT_GROUP || !hasGroups ? operation.peer : null)
       const isKnown = rank !== null && (recorded.has(rank) || (ranks && ranks.length < 2 * recorded.size))
       return isKnown ? { member, peer: members.of(null, rank), operation } : []

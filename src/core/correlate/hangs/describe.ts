@@ -226,7 +226,7 @@ function summaryOf({ kind }: WaitGraph, groups: StallGroup[], members: Member[][
       ? ''
       : `${sentenceCase(labelFor(rest))} ${rest.length > 1 || (rest[0]?.count ?? 0) > 1 ? 'are' : 'is'} held up too.`
   const [only] = origin
-  const lead = `${sentenceCase(clause(first))} for ${labelFor(origin)}`
+  const lead = `${sentenceCase(clause(first).replace(/ stand(s?) at /, ' wait$1 at '))} for ${labelFor(origin)}`
   return `${origin.length === 1 ? `${lead}, which ${only?.doing}.` : `${lead}. ${sentence(origin)}`} ${behind}`.trim()
 }
 

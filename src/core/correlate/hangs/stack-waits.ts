@@ -59,9 +59,9 @@ function rankWaits(workers: Member[]): WaitGraph | null {
   )
   const [isSeed, isPeer] = [new Set(seeds), new Set(peers)]
   const notIn = peers.filter((member) => !isSeed.has(member))
-  const onGpu = notIn.every(does('gpu')) ? [] : notIn.filter(does('gpu'))
-  const outside = onGpu.length > 0 ? notIn.filter((member) => !does('gpu')(member)) : notIn
-  const waiting = [...seeds, ...onGpu]
+  const unnamed = unnamedWaits(notIn, peers.length)
+  const outside = notIn.filter((member) => !unnamed.has(member))
+  const waiting = [...seeds, ...unnamed]
   if (waiting.every(({ hasMoved }) => hasMoved)) return null
 
   if (outside.length > 0) {
@@ -96,7 +96,27 @@ function rankWaits(workers: Member[]): WaitGraph | null {
       ? waiting.filter((member) => !does('report')(member))
       : odd
   const waits = places.map((from, index) => ({ from, on: places[index === 0 ? 1 : 0] ?? [] }))
-  return { kind: 'ranks-diverged', origin, waits, isCertain: waiting.every((member) => staysPut(member)), notes: [] }
+  const ranks = new Set(waiting.flatMap(({ rank }) => rank ?? []))
+  const groups = new Set(waiting.flatMap(({ waitsIn }) => waitsIn?.group ?? []))
+  const mayLackOne = groups.size > 1 || [...ranks].some((rank) => rank >= ranks.size)
+  const notes = [
+    unnamed.size > 0 && 'A stack that ends in a native call was taken for a wait for the others.',
+    mayLackOne && 'They may all be waiting for a rank that left no stack.',
+  ].filter((note) => note !== false)
+  const isCertain = notes.length === 0 && waiting.every((member) => staysPut(member))
+  return { kind: 'ranks-diverged', origin, waits, isCertain, notes }
+}
+
+/** A wait for the GPU, or for a collective's handle, shows only as a native call. Several ranks stand alike in one. */
+function unnamedWaits(members: Member[], ofAll: number): Set<Member> {
+  const still = members.filter((member) => does('blocked')(member) && !member.hasMoved)
+  const alike = [...groupBy(still, ({ stand }) => placeKey(stand?.frames ?? [])).values()]
+  const [largest = []] = alike.sort((a, b) => b.length - a.length)
+  const rest = members.length - largest.length
+  const isUsual = largest.length > 1 && (largest.length > ofAll / 2 || (rest > 0 && rest < largest.length))
+  const onGpu = members.filter(does('gpu'))
+  const isGpuUsual = onGpu.length < members.length || onGpu.length > Math.max(1, ofAll / 2)
+  return new Set([...(isUsual ? largest : []), ...(isGpuUsual ? onGpu : [])])
 }
 
 /** More than half, if they are blocked at one place that may be a wait for the others. */
