@@ -9,6 +9,7 @@ import { linkByOrder } from './links/console-order'
 import { frameMender } from './links/cut-frames'
 import { linkHangs } from './links/hangs'
 import { linkLostNodes } from './links/node-lost'
+import { markOutlived } from './links/outlived'
 import { linkGroups, linkLostPeers } from './links/peer-lost'
 import { linkPrintedAgain, mergeSameBugs } from './links/printed-again'
 import { markGoodEnds, markProgress, markTrainedOn } from './links/progress'
@@ -66,6 +67,7 @@ export function correlate(facts: RunFacts): Correlation {
   // Links that go by what came before and after.
   markProgress(linking)
   markTrainedOn(linking)
+  markOutlived(linking)
   linkLostPeers(linking)
   for (const { file } of facts.consoles)
     for (const failures of byJob(linking.failures, file)) linkByOrder({ ...linking, failures }, file)

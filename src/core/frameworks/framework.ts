@@ -9,6 +9,7 @@ export type Purpose =
   | 'concurrentSequences'
   | 'tensorParallel'
   | 'eager'
+  | 'collectiveTimeout'
   | 'trainBatch'
   | 'miniBatch'
   | 'microBatch'

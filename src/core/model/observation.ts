@@ -138,6 +138,8 @@ export interface Failure extends Seen, ParsedChain {
   isFolded?: boolean
   /** Its level or its place shows that the program caught it and meant to go on. */
   isCaught?: boolean
+  /** The actor or task in Ray's prefix, also where a child process of that worker raised it. */
+  printedBy?: string
   /** Its process printed next to nothing after it. */
   isLastOutput?: boolean
   /** For a line that stands for others in the same words: how many there are, and where the last one is. */
@@ -158,8 +160,8 @@ export interface Retry extends Seen {
 export interface Headway extends Seen {
   kind: 'progress'
   /** `step` is the program's own count; the others are Ray's word. */
-  sign: 'step' | 'trial-report' | 'trial-finished' | 'train-report' | 'requests'
-  /** Such as `step 12`, or for `requests` the id of a deployment. */
+  sign: 'step' | 'trial-report' | 'trial-finished' | 'train-report' | 'workers-started' | 'dataset' | 'requests'
+  /** Such as `step 12`; for `requests` the id of a deployment; for `dataset`, `began`, `finished` or `failed`. */
   mark: string
   /** How many requests a replica answered, well or not. */
   count?: number

@@ -13,7 +13,7 @@ export const STEP =
 
 /** Every other milestone holds one of these, so the excerpts of a long log keep them. */
 export const MILESTONE_HINT =
-  'Job \\W|entrypoint command|Training completed|Training started|local Ray instance|to Ray cluster|Process finished|Got goaway|Trial |TERMINATED|Reporting training|FailurePolicy|training worker group|Restored on|Gloo. Rank|failed health check'
+  'Job \\W|entrypoint command|Training completed|Training started|local Ray instance|to Ray cluster|Process finished|Got goaway|Trial |TERMINATED|Reporting training|FailurePolicy|training worker group|up process group for|execution of Dataset|execution finished|execution failed|Restored on|Gloo. Rank|failed health check'
 
 const MAY_BE_MILESTONE = new RegExp(MILESTONE_HINT)
 
@@ -23,6 +23,8 @@ const JOB_EXIT = /Job entrypoint command failed with exit code (-?\d{1,4})/
 const PROGRAM_END = /Process finished with exit code (-?\d{1,10})/
 const TASK_RETRIED = /Task (\S{1,200}) failed\. There are \S{1,20} retries remaining, so the task will be retried/
 const TRAIN_STEP = /\[FailurePolicy\] (RETRY|RAISE)|(Started) training worker group/
+const WORKERS_STARTED = /Started training worker group|Setting up process group for/
+const DATASET = /Starting execution of Dataset|Dataset (?:\S+ )?execution (finished|failed)/
 const TRIAL_FINISHED = /Trial \S{1,300} completed\b|[|│ ] TERMINATED /
 /** gRPC says this when the driver shuts Ray down. */
 const SHUT_DOWN = /Got goaway .{0,200}Cancelling all calls/
@@ -44,6 +46,8 @@ export function observeMilestones(output: Output, failures: Failure[], waitedAt 
     const milestone = isMilestone ? milestoneAt(output, position, text) : null
     const [, decision, started] = (isMilestone && TRAIN_STEP.exec(text)) || []
     if (started && isRetrying) found.push({ ...output.seenAt(position), kind: 'retried', unit: 'group' })
+    if (isMilestone && WORKERS_STARTED.test(text))
+      found.push({ ...output.seenAt(position), kind: 'progress', sign: 'workers-started', mark: '' })
     if (decision === 'RAISE') found.push(ending(output, position, { unit: 'training', how: 'failed' }))
     if (decision ?? started) isRetrying = decision === 'RETRY'
 
@@ -76,6 +80,8 @@ function milestoneAt(output: Output, position: number, text: string): Milestone 
   if (/Restored on \S+ from checkpoint/.test(text)) return { ...seen, kind: 'retried', unit: 'trial' }
   if (TRIAL_FINISHED.test(text))
     return { ...seen, kind: 'progress', sign: 'trial-finished', mark: '', evidence: output.cite(position) }
+  const dataset = DATASET.exec(text)
+  if (dataset) return { ...seen, kind: 'progress', sign: 'dataset', mark: dataset[1] ?? 'began' }
   if (text.includes('Reporting training result')) return { ...seen, kind: 'progress', sign: 'train-report', mark: '' }
   // A worker prints what its own child programs do.
   if (output.isWorkerLog) return null

@@ -63,6 +63,9 @@ export function settingOf(
   }
   if (before.includes('Ignoring this exception with remaining')) return { kind: 'logged', setting: 'skipped' }
   if (/\bWARNING\b.*safe to ignore/.test(before)) return { kind: 'logged', setting: 'skipped' }
+  // Ray Data pickles a column that Arrow cannot hold, and logs why. What it gives up on begins further out.
+  if (!isDriver && last.frames[0]?.function === 'convert_to_pyarrow_array')
+    return { kind: 'logged', setting: 'skipped' }
   const serving = servingOf(nearest)
   // Serve gives a replica several chances to pass its health check.
   if (serving)
@@ -100,6 +103,8 @@ function isOfShutdown(root: ChainNode, last: ChainNode): boolean {
   if (last.frames[0]?.file.endsWith('collect_env.py')) return true
   // Python reports a broken `.pth` file at every start, and goes on.
   if (/^(?:__del__|addpackage)$/.test(last.frames[0]?.function ?? '')) return true
+  // vLLM's client polls a socket that it has just closed.
+  if (root.frames[0]?.function === 'run_output_handler_loop' && className(root.type) === 'ZMQError') return true
   if (root.frames.length === 0) return PRINTED_IN_PASSING.test(root.message)
   return root.frames.some((frame) => frame.owner === 'native' && SHUTDOWN.test(frame.function))
 }

@@ -21,6 +21,8 @@ const LOOK_AHEAD = 300
 const WARNING_RECORD = /\b(?:W\d{4}|WARNING \d\d-\d\d) \d\d:\d\d.*\] +(?:Traceback \(|File ")/
 /** With this many lines after Ray's start, a text is that run's console, and no post that quotes a part of it. */
 const LINES_OF_A_RUN = 50
+/** Ray's prefix comes first; a child process of the worker may add its own. */
+const PRINTER = /\((\w[^\n]{0,200}?) pid=\d/
 const NEW_WORK = /^:(?:actor|task)_name:/
 /** As rich's handler prints it in the C locale. */
 const RICH_TIME = /^\[(\d\d)\/(\d\d)\/(\d\d) ([\d:]{8})\]/
@@ -68,6 +70,7 @@ export function observeTracebacks(
       attempt,
       isDriver,
       isCaught,
+      printedBy: PRINTER.exec(output.lines[chain.start]?.text.slice(0, 500) ?? '')?.[1],
       isFolded: chain.repeated,
       isLastOutput: (!isDriver || found.kind === 'logged') && isLastOutput(chain, output, starts),
     })

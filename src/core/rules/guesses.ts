@@ -73,14 +73,15 @@ const NO_ANSWER: Guess = {
 
 /** For errors with a framework's frames between them and the user's code. */
 export const FRAMEWORK_GUESSES: Guess[] = [
-  NO_ANSWER,
   {
     fits: (clues) =>
-      /\b(?:CUDA|HIP|[GTNX]PU)s? (?:\w+ )?(?:error|initiali[sz]ation|driver|device)|CUBLAS_|CUDNN_/.test(clues.text),
+      /\b(?:CUDA|HIP|[GTNX]PU)s? (?:\w+ )?(?:error|initiali[sz]ation|driver|device)|CUBLAS_|CUDNN_/.test(clues.text) &&
+      !clues.says('NCCL', 'HCCL'),
     category: 'resources',
     source: 'a device or driver that does not work as the framework needs',
-    step: 'Check that a small program can use the device on that node.',
+    step: "Look up the device's own error code in the message, and check that a small program can use the device on that node.",
   },
+  NO_ANSWER,
   {
     fits: (clues) => /Errno|WinError/.test(clues.text),
     category: 'storage',

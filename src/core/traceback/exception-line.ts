@@ -8,6 +8,7 @@ export interface ExceptionLine {
 const LINE =
   /^((?:[\p{L}_<][\p{L}\w<>]{0,100}\.){0,12}([\p{L}_][\p{L}\w]{0,100})(?:\([\p{L}\w.()]{1,200}\))?)(?: ?:(?!:) ?(.*))?$/su
 const LIST_OR_HEADING = /^(?:#{2,6}|[*•]) (?=[\w.]{1,100}Error\b)/
+const BOLD = /^\*\*([\w.]{1,100}Error\b.*?)(?:\*\*)?$/
 const EXCEPTION_NAME =
   /^_?(?:[\p{Lu}\p{Lo}][\p{L}\w]*)?(?:Error|Exception|ExceptionGroup)$|^(?:SystemExit|KeyboardInterrupt|Stop(?:Async)?Iteration|GeneratorExit)$/u
 const FILE_NAME = /\.[a-z]{1,4}$/
@@ -35,7 +36,7 @@ const BARE_MESSAGE = new RegExp(`^(?:${BARE_MESSAGES.map(([pattern]) => `(${patt
 
 /** `text` is trimmed. */
 export function readExceptionLine(text: string): ExceptionLine | null {
-  const match = LINE.exec(text.replace(LIST_OR_HEADING, ''))
+  const match = LINE.exec(text.replace(LIST_OR_HEADING, '').replace(BOLD, '$1'))
   if (!match) return readBareMessage(text)
   const [, type = '', name = '', message] = match
   const certainty = certaintyOf(type, name, message !== undefined)

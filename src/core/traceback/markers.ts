@@ -30,6 +30,7 @@ const OTHER_OUTPUT = new RegExp(
     /^(?:== Status ==|Result for |Trial (?:status:|name\b|\S+ (?:errored|completed|finished|started|reported))|Training (?:errored|started|completed|finished))/,
     /^(?:Number of (?:errored )?trials|Current time:|Error file:|Failure # ?\d|[╭╰├┌└]─|\+-{5,}\+)/,
     /^(?:Exception (?:ignored|in thread|raised in creation)|Error in (?:atexit|sys\.excepthook)|--- Logging error|Unhandled error)/,
+    /^(?:Process [\w:-]+:$|Task exception was never|Exception in callback|AsyncLLM output_handler|Killed$|={70,}$|\[end of output\])/,
     /^(?:Process finished with|Set the environment variable HYDRA|An unexpected internal error occurred while)/,
     /^(?:wandb: |srun: |slurmstepd|Stack \(most recent call first|-{70,}$|[=_]{3,} \w.* [=_]{3,}$)/,
     /^(?:\^C|\$ |>>> |PS [A-Z]:\\|(?:\([\w.-]+\) )?[\w.-]+@[\w.-]+:\S*[$#])/,

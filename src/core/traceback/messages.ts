@@ -45,6 +45,8 @@ export function announcesTraceback({ type, message }: Section): boolean {
   const last = message?.findLast((line, index) => index === 0 || !/^\s*(?:\.{3,}|…)?$/.test(line))?.trim() ?? ''
   if (className(type) === 'RayTaskError' && (message?.length === 1 || message?.[0]?.startsWith('ray::'))) return true
   if (className(type) === 'RuntimeEnvSetupError' && last.endsWith('failed to be created.')) return true
+  // A child's warnings may come before its traceback.
+  if (message?.[0]?.endsWith(' in subprocess:')) return true
   // A poster's own sentence between two tracebacks ends in a colon too.
   const isRays = RAYS_TYPE.test(type ?? 'ray')
   const mayCarry =

@@ -207,7 +207,7 @@ export class SectionReader {
   }
 
   private standsAlone({ type, certainty, message }: ExceptionLine): boolean {
-    return this.next
+    return this.next && this.strays <= 1
       ? certainty !== 'possible'
       : certainty === 'sure' && (message !== '' || /^ray\.|^RayTaskError\(/.test(type ?? ''))
   }

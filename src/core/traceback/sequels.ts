@@ -48,6 +48,8 @@ export function whyHandled(earlier: ChainNode, later: ChainNode): string | null 
   if (CONTROL_FLOW.test(name) && (isOutsideUsersCode(earlier) || sequelOf(earlier, later) !== 'reports'))
     return 'Control flow, not a fault.'
   if (saysLess(earlier, later)) return 'Says only that a wait or a check failed; the next one says what it was for.'
+  if (name === 'CalledProcessError' && later.children.length > 0)
+    return "Gives only the exit status; the next one carries the child's own error."
   if (later.link !== 'during-handling' || earlier.children.length > 0) return null
   // Had the user's code caught its own error, the next one would pass through that code too.
   const hasEscaped = !isOutsideUsersCode(earlier) && (earlier.frames[0]?.owner !== 'user' || isOutsideUsersCode(later))
@@ -80,7 +82,9 @@ function saysLess(earlier: ChainNode, later: ChainNode): boolean {
   const name = className(earlier.type)
   if (earlier.children.length > 0 || !isOutsideUsersCode(earlier) || /Interrupt|Exit|Memory/.test(name)) return false
   if (later.message === '' || symptomOf(earlier) || symptomOf(later)) return false
-  const isBare = earlier.message === '' || (name === 'TimeoutError' && /time(?:d ?)?out/i.test(later.message))
+  const isBare =
+    earlier.message === '' ||
+    (name === 'TimeoutError' && /time(?:d ?)?out/i.test(later.message) && !quotes(later, earlier))
   return isBare && (later.link === 'direct-cause' || isRaisedOutright(later))
 }
 

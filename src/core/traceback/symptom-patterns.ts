@@ -22,6 +22,14 @@ export interface Pattern extends Symptom {
 
 const DEAD_ACTOR = /^(?:RayActorError|ActorDiedError|ActorUnavailableError|WorkerCrashedError|RayWorkerError)$/
 
+export const POINTS_ABOVE =
+  /^[\w ]{1,60} failed\W+(?:Please )?(?:see|check) (?:the )?(?:error messages?|errors?|logs?|traceback|stack trace) above/i
+export const CHILD_GONE: Symptom = {
+  role: 'consequence',
+  kind: 'death',
+  reason: 'Says that a child process is gone, not why.',
+}
+
 export const PATTERNS: Pattern[] = [
   {
     under: /^(?:from_ray_exception|from_bytes)$/,
@@ -102,6 +110,13 @@ export const PATTERNS: Pattern[] = [
     reason: "Ray's marker for passing an error on; it adds nothing.",
   },
   {
+    type: /^ControllerError$/,
+    message: /^Training failed due to controller error:\s+\w/,
+    role: 'wrapper',
+    informative: true,
+    reason: "Gives the words of an error in Train's controller.",
+  },
+  {
     type: /^(?:TuneError|TrainingFailedError|ControllerError|RuntimeError|ValueError)$/,
     message:
       /^\(?['"]?(?:Trials? did not complete|Trial raised an exception|Tune run failed|The Ray T(?:une|rain) run failed|Training failed due to|No best trial found|Could not find best trial|A worker health check failed|Error processing event|No trials are completed yet|trial should be a string or a Trial|Deploying application \S+ failed|Deployment \S+ (?:is UNHEALTHY|failed)|Failed to recover from worker crash|Not enough healthy workers remain|A Ray actor died during training)/,
@@ -136,6 +151,19 @@ export const PATTERNS: Pattern[] = [
     role: 'consequence',
     kind: 'summary',
     reason: "The starting program's word that its server is gone.",
+  },
+  {
+    type: /^(?:RuntimeError|Exception)$/,
+    message: POINTS_ABOVE,
+    role: 'consequence',
+    kind: 'summary',
+    reason: 'Points to an error that was printed before.',
+  },
+  { type: /^EOFError$/, raisedIn: /^_recv(?:_bytes)?$/, ...CHILD_GONE },
+  {
+    type: /^(?:ChildProcessError|ValueError)$/,
+    message: /^worker died$|^Queue <multiprocessing.{1,80}> is closed/m,
+    ...CHILD_GONE,
   },
   {
     message: /^The learner thread died/,

@@ -61,6 +61,11 @@ function driverLivedOn(failure: Failure, scriptEnds: Failure[], starts: Seen[]):
   return next !== undefined && scriptOf(next) === scriptOf(failure) && (start?.position ?? Infinity) < position
 }
 
+/** Datasets and workers start in runs that then fail, too. */
+function showsWork(sign: Headway['sign']): boolean {
+  return sign !== 'dataset' && sign !== 'workers-started'
+}
+
 function lastOf({ position, repeats }: Failure): number {
   return repeats?.lastPosition ?? position
 }
@@ -83,7 +88,9 @@ function wasOutlived(printings: Failure[], progress: Headway[], counts: (each: H
   return [...groupBy(printings, ({ process }) => process?.pid ?? 0).values()].some((own) => {
     const first = own.reduce((at, { position }) => Math.min(at, position), Infinity)
     const again = own.reduce((at, each) => Math.max(at, lastOf(each)), 0)
-    return again > first && progress.some(({ position }) => position > first && position < again)
+    return (
+      again > first && progress.some(({ sign, position }) => showsWork(sign) && position > first && position < again)
+    )
   })
 }
 
@@ -118,7 +125,7 @@ function howItWentOn(incident: Incident, linking: Linking): string | null {
     const own = progress.filter(({ file }) => file === last.file)
     const wentOn =
       showsProgress(own, last.position, ({ process }) => !process) ||
-      own.some(({ sign, position }) => sign !== 'step' && position > last.position)
+      own.some(({ sign, position }) => sign !== 'step' && showsWork(sign) && position > last.position)
     return hasSucceeded && wentOn && last.setting !== 'unfetched' && !last.signal ? ENDED_WELL : null
   }
   if (origin.root.type !== null && (hasSucceeded || (endedWell(trials) && isSideWork(origin)))) return ENDED_WELL

@@ -14,9 +14,10 @@ export default {
     concurrentSequences: '--max-running-requests',
     tensorParallel: '--tp-size',
     eager: '--disable-cuda-graph',
+    collectiveTimeout: '--dist-timeout',
     nodes: '--nnodes',
   },
-  summaries: /^Initialization failed\. Please see the error messages above|^Server process terminated unexpectedly/,
+  summaries: /^Server process terminated unexpectedly/,
   phases: {
     waking: /:resume_memory_occupation$/m,
     rollout: /\/sglang\/.*:(?:run_batch|forward_batch_generation|init_memory_pool|init_(?:cuda|device)_graphs)$/m,

@@ -23,6 +23,7 @@ export default {
     logProbBatch: 'actor_rollout_ref.rollout.log_prob_micro_batch_size_per_gpu',
     samplesPerPrompt: 'actor_rollout_ref.rollout.n',
     gpusPerNode: 'trainer.n_gpus_per_node',
+    collectiveTimeout: 'actor_rollout_ref.nccl_timeout',
     nodes: 'trainer.nnodes',
     tracker: 'trainer.logger',
   },

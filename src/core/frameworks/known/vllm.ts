@@ -16,7 +16,7 @@ export default {
     eager: '--enforce-eager',
   },
   summaries:
-    /^Engine (?:core initialization|process) failed|^EngineCore encountered an issue|^Engine loop (?:has died|is not running)|^Background loop (?:has errored already|is stopped)|^Task finished unexpectedly|^WorkerProc (?:initialization )?failed|^Worker proc \S+ died unexpectedly|^Executor failed/,
+    /^Engine (?:core initialization|process) failed|^EngineCore encountered an issue|^Engine loop (?:has died|is not running)|^Background loop (?:has errored already|is stopped|is not running)|^Task finished unexpectedly|^WorkerProc (?:initialization )?failed|^Worker proc \S+ died unexpectedly|^Executor failed/,
   phases: {
     waking: /:wake_up$/m,
     rollout:

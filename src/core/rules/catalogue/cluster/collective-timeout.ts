@@ -1,4 +1,5 @@
 import type { Rule } from '../../rule'
+import { shownFor } from '../../run-settings'
 import { fromUser } from '../../sample'
 import { FLIGHT_RECORDER_STEP, SAME_COLLECTIVES_STEP, storyOf } from '../../stalls'
 import { code, optional } from '../../wording'
@@ -35,7 +36,7 @@ export default {
         'Find the rank that logged no timeout, and see what it did last. While it hangs, `py-spy dump --pid PID` shows where.',
         SAME_COLLECTIVES_STEP,
         FLIGHT_RECORDER_STEP,
-        'Rerun with `NCCL_DEBUG=INFO` and `TORCH_DISTRIBUTED_DEBUG=DETAIL`. If one rank is only slow, raise `TorchConfig(timeout_s=...)`.',
+        `Rerun with \`NCCL_DEBUG=INFO\` and \`TORCH_DISTRIBUTED_DEBUG=DETAIL\`. If one rank is only slow, raise ${clues.uses('train') ? '`TorchConfig(timeout_s=...)`' : shownFor(clues, 'collectiveTimeout', 'the `timeout` of the process group')}.`,
       ],
     }
   },

@@ -13,6 +13,7 @@ export default {
   beats: ['relative-path', 'cache-on-other-node'],
   matches: (clues) =>
     clues.is('HFValidationError') ||
+    clues.chain.says('the config file at … is not a valid JSON file') ||
     clues.says(
       'Unrecognized model in … model_type',
       'Repo id must',
@@ -26,9 +27,11 @@ export default {
       'No supported config format found',
     ),
   explain(clues) {
-    const path = clues.find(
-      /Unrecognized model in (\S+?)\.? Should|in directory (\S+?)\.?$|^(\S+) does not appear|(?:: |for |of |with )['`]([^'`]+)['`]/,
-    )
+    const path =
+      clues.chain.find(/config file at '([^']+)'/) ??
+      clues.find(
+        /Unrecognized model in (\S+?)\.? Should|in directory (\S+?)\.?$|^(\S+) does not appear|(?:: |for |of |with )['`]([^'`]+)['`]/,
+      )
     const isAbsent = clues.is('HFValidationError') || clues.says('Repo id must', 'Incorrect path_or_model_id')
     return {
       confidence: 'medium',

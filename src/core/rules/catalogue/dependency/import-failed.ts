@@ -13,11 +13,19 @@ export default {
   summary:
     'Any other `ImportError`: a name that this version does not have, a circular import, or a native library that does not load.',
   knows: 'type',
+  beats: ['file-missing'],
   matches: (clues) =>
     (clues.is('ImportError') &&
       missingModule(clues) === undefined &&
       !clues.says('pip install', 'must be installed', 'is not installed')) ||
-    (clues.is('OSError') && clues.says('undefined symbol', 'DLL load failed', 'Error loading … dll', 'GLIBC')),
+    (clues.is('OSError') &&
+      clues.says(
+        'undefined symbol',
+        'cannot open shared object file',
+        'DLL load failed',
+        'Error loading … dll',
+        'GLIBC',
+      )),
   explain(clues) {
     const [name, module] = clues.groups(
       /cannot import name '?(\w+)'?(?: from (?:partially initialized module )?'([\w.]+)')?/,
@@ -49,6 +57,7 @@ export default {
     }
   },
   samples: [
+    fromUser('OSError: libsim.so.2: cannot open shared object file: No such file or directory'),
     fromUser("ImportError: cannot import name 'Mapping' from 'collections'"),
     fromUser('ImportError: libGL.so.1: cannot open shared object file: No such file or directory'),
   ],

@@ -1,4 +1,6 @@
+import { frameworkOf } from '../../../frameworks/frameworks'
 import { SOURCES } from '../../docs'
+import { frameworkFrame } from '../../known-facts'
 import type { Rule } from '../../rule'
 import { stepFor } from '../../run-settings'
 import { fromLibrary, fromUser, inWorker } from '../../sample'
@@ -21,13 +23,20 @@ export default {
       'has no vLLM implementation',
       'Unrecognized configuration class',
     ) ||
+    (/^'\w+Config' object has no attribute/.test(clues.text) &&
+      clues.raisedIn(/transformers\/configuration_utils\.py/) &&
+      frameworkFrame(clues) !== undefined) ||
     (clues.is('KeyError') && clues.raisedIn(/auto\/configuration_auto\.py:__getitem__/)),
   explain(clues) {
     const name = code(
-      clues.chain.find(/model type `?([\w-]+)|rchitectures:? \['(\w+)|configuration class <class '[\w.-]*\.(\w+)'/),
+      clues.chain.find(
+        /model type `?([\w-]+)|rchitectures:? \['(\w+)|configuration class <class '[\w.-]*\.(\w+)'|'(\w+)Config' object/,
+      ),
       'this model',
     )
-    const library = clues.raisedByFramework?.name ?? '`transformers`'
+    const library =
+      (clues.is('AttributeError') ? frameworkOf(frameworkFrame(clues)?.file ?? '') : clues.raisedByFramework)?.name ??
+      '`transformers`'
     if (clues.says('failed to be inspected'))
       return {
         confidence: 'medium',

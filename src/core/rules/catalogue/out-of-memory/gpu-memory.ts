@@ -97,6 +97,7 @@ export default {
       'RESOURCE_EXHAUSTED: Out of memory',
       'Cuda failure … out of memory',
       'Failed to CUDA calloc',
+      'failed with error out of memory',
       'Triton Error [CUDA]: out of memory',
       'on GPU … Status: out of memory',
     ) || /^(torch|cupy)\..*OutOfMemoryError$/.test(clues.situation.root.type ?? ''),

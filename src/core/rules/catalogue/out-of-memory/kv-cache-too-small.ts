@@ -16,7 +16,7 @@ export default {
       'No available memory for the cache blocks',
       'larger than the maximum number of tokens that can be stored in KV cache',
       'larger than the available KV cache memory',
-      'Not enough memory … increase --mem-fraction-static',
+      'Not enough … memory … increase --mem-fraction-static',
     ),
   explain(clues) {
     const fits = clues.find(/maximum model length is (\d+)|stored in KV cache \((\d+)\)/)

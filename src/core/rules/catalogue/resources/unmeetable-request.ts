@@ -21,6 +21,7 @@ export default {
       clues.says(
         'No available node types can fulfill',
         'cannot be scheduled right now',
+        'is not schedulable … not enough resources',
         'You asked for … but the cluster only has',
         'infeasible resource request',
         'Placement group creation timed out',

@@ -1,5 +1,6 @@
 import { FRAMEWORKS } from '../../../frameworks/frameworks'
 import type { Framework } from '../../../frameworks/framework'
+import { POINTS_ABOVE } from '../../../traceback/symptom-patterns'
 import type { Clues } from '../../clues'
 import type { Rule } from '../../rule'
 import { fromLibrary, fromUser } from '../../sample'
@@ -13,10 +14,10 @@ export default {
   summary:
     '"Engine core initialization failed" and the like: a framework says that one of its processes failed, and not why.',
   knows: 'place',
-  matches: (clues) => speaker(clues) !== undefined,
+  matches: (clues) => speaker(clues) !== undefined || (clues.situation.originLost && POINTS_ABOVE.test(clues.text)),
   explain: (clues) => ({
     confidence: 'low',
-    explanation: `${speaker(clues)?.name} says this whenever one of its processes fails or does not come up. That process's own error is not in this text.`,
+    explanation: `${(speaker(clues) ?? clues.raisedByFramework)?.name ?? 'The program'} says this whenever one of its processes fails or does not come up. That process's own error is not in this text.`,
     nextSteps: [
       'Open the whole log, or paste from the first traceback above this one. Set `RAY_DEDUP_LOGS=0` so that Ray folds no lines away.',
       'If there is none, the process was killed or never scheduled. Check `ray status`, and `dmesg -T` for a kill for lack of memory.',

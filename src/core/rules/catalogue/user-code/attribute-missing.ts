@@ -20,6 +20,8 @@ export default {
         none
           ? 'Find where the value comes from: a function that returns nothing, a lookup that failed, or a checkpoint that does not exist yet.'
           : 'Check that the object is of the type that you expect, and that the attribute is set before this line runs.',
+        /function/.test(owner ?? '') &&
+          'The name stands for a function here. An import such as `from time import time` hides the module of that name.',
         owner === 'dict' && 'A dict, such as a config or a row in Ray Data, is read with `value["key"]`.',
       ],
     }

@@ -40,7 +40,7 @@ function kernelFault(clues: Clues): Advice {
   return {
     confidence: 'low',
     category: 'process-crash',
-    explanation: `A call to the GPU failed${optional` with ${code(clues.find(/(?:(?<!Python )error|\[CUDA\]): ([\w -]{3,60}?)(?= CUDA kernel| Compile with| For debugging| Search for| HIP kernel| when|[^\w -]|$)/))}`}. A bug in a kernel, bad indices, a lack of GPU memory, and a faulty driver or card can all do this.`,
+    explanation: `A call to the GPU failed${optional` with ${code((clues.says('CUDA') ? clues : clues.log).find(/(?:(?<!Python )error|\[CUDA\]): ([\w -]{3,60}?)(?= CUDA kernel| Compile with| For debugging| Search for| HIP kernel| when|[^\w -]|$)/))}`}. A bug in a kernel, bad indices, a lack of GPU memory, and a faulty driver or card can all do this.`,
     nextSteps: [
       mayBeHardware && checkNode,
       inEngine && clues.says('illegal memory access') && stepFor(clues, 'avoidKernelFault'),
@@ -70,7 +70,8 @@ export default {
       'Unexpected error from cudaGetDeviceCount',
     ) &&
       /CUDA|cuDNN|cuda/.test(clues.text)) ||
-    /\bHIP error: /.test(clues.text),
+    /\bHIP error: /.test(clues.text) ||
+    clues.saysOrAbortsWith('watchdog thread terminated with exception: CUDA error'),
   explain(clues) {
     if (
       clues.says(
