@@ -244,6 +244,7 @@ describe('anonymizing', () => {
     ['dgx-a:12:34 [0] NCCL WARN', 'host-1:12:34 [0] NCCL WARN'],
     ['*** JOB 1 ON cn042 CANCELLED', '*** JOB 1 ON host-1 CANCELLED'],
     ['ip-172-31-4-9.ec2.internal', 'host-1'],
+    ['s3://acme-runs/Jo Ann/a.csv', 's3://bucket-1/folder-1/a.csv'],
     ['s3://acme-runs/sweep', 's3://bucket-1/sweep'],
     ['/home/lab/alice/project/a.py by Alice', '/home/person1/folder-1/project/a.py by folder-1'],
     [
@@ -271,6 +272,7 @@ describe('anonymizing', () => {
     'threading.local() ray.data.internal self.net train.py:91 x[1::2] ray::Actor',
     'connect(host=host, port=args.port) on cuda:0 on rank0',
     'y = x@self.weights',
+    '/data/sweep/fit_36d7f_00000_0_lr=0.1,opt=adamw_2026/error.txt fit_36d7f_00001_1_a=1,opt=adamw/error.txt',
     'y = total/math.log(x) + total/args.lr, eval/perplexity of tiiuae/falcon-7b',
     'asyncio/events.py:80 src/zeta/a.py ../aten/native/a.cu:9 ../sysdeps/unix/raise.c pyarrow/error.pxi',
     './configure ./data/train/a.csv zeta/fit_36d7f_00000_0/error.txt ~/.bashrc ~/ray_results/zeta',

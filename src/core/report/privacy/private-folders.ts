@@ -8,17 +8,19 @@ const SPACED_NAME = String.raw`${NAME}(?: (?:- )?(?!-)${NAME}){0,4}`
 const DRIVE = String.raw`\b[A-Za-z]:(?!//)`
 const SHARE = String.raw`(?<![\w\\])\\{2,4}(?![nrt]\\|x[\da-f]{2}|u[\da-f]{4})[A-Za-z][\w.-]{1,253}`
 const STORE = String.raw`\b(?:file|local|s3a?|gs|gcs|hdfs|abfss?|oss|nfs|smb|sftp)://[\w.@:-]{0,253}`
+/** A trial's folder has `=` and `,` in its name. */
+const NOT_MID_PATH = String.raw`(?<!(?:/|_\d{5}_|_[\da-f]{8}_)\S{0,255})`
 const DATA_ENDING =
   'txt|log|out|err|[ct]sv|jsonl?|ya?ml|toml|ini|xml|pkl|pickle|pth?|ckpt|bin|safetensors|np[yz]|parquet|arrow|h5|db|gz|zip|tar|tgz|zst|png|jpe?g|wav|pem|crt|onnx|gguf'
 const PATH = new RegExp(
   [
     // Only quotes, or a text that is nothing else, show where a path with spaces ends.
-    String.raw`(?<=^|["'])(?:${DRIVE}|(?=/))(?<spaced>(?:${SLASH}${SPACED_NAME}){1,40}${SLASH}${NAME})(?=$|\\?["'])`,
+    String.raw`(?<=^|["'])(?:${DRIVE}|${STORE}|(?=/))(?<spaced>(?:${SLASH}${SPACED_NAME}){1,40}${SLASH}${NAME})(?=$|\\?["'])`,
     String.raw`(?:${DRIVE}|${SHARE}|${STORE})(?<rooted>(?:${SLASH}${NAME}){1,60})`,
     String.raw`(?<=^|[^\p{L}\p{N}_./\\~…*)\]}>-]|\\[nt]|\s-[IL])(?<!(?:GET|POST|PUT|DELETE|route|url:) )(?<plain>(?:\\?/${NAME}){2,60})`,
     String.raw`(?<![^\s"'\x60=:,([])(?<dotted>(?:~|\$HOME|\.\.?)(?:(?:\\?/|\\\\)${NAME}){1,60})`,
     // Only a file's ending tells a path from a division, a metric or a model's name.
-    String.raw`(?<![^\s"'\x60=,([])(?<bare>[\p{L}\p{N}_-]{1,255}(?:/${NAME}){1,60}\.(?:py|ipynb|sh|${DATA_ENDING}))(?![\w(/]|\.\w)`,
+    String.raw`(?<![^\s"'\x60=,([])(?=[\p{L}\p{N}_-]{1,255}/)${NOT_MID_PATH}(?<bare>[\p{L}\p{N}_-]{1,255}(?:/${NAME}){1,60}\.(?:py|ipynb|sh|${DATA_ENDING}))(?![\w(/]|\.\w)`,
   ].join('|'),
   'gu',
 )
