@@ -81,8 +81,8 @@ async function measureFlood({ page, serverPid }: ServedWindow, sweep: LiveSweep)
   printRow({
     what: '20 MB/s into 50 logs and 100 failures a second',
     measured: `${tasks.length} tasks over 50 ms${longest ? ` (longest ${longest} ms)` : ''}; last failure shown after ${lag} ms`,
-    target: 'usable: no task over 200 ms',
-    met: longest < 200 && lag < 2000,
+    target: 'no task over 50 ms',
+    met: tasks.length === 0 && lag < 2000,
   })
   const [early, late] = [Math.max(...memory.slice(0, 30)), Math.max(...memory.slice(30))]
   printRow({

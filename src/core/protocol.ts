@@ -91,6 +91,12 @@ export interface Library {
   warnings: string[]
 }
 
+/** A cause's lists grow with its trials, so they leave out their first `kept` items, which the window has. */
+export interface CauseUpdate {
+  cause: Cause
+  kept: { trials: number; origin: number }
+}
+
 /** Only what changed. `causeOrder` and `recoveredOrder` list all fingerprints that remain. */
 export interface RunUpdate extends Partial<
   Pick<RunDiagnosis, 'run' | 'units' | 'noticed' | 'events' | 'nodes' | 'alerts' | 'warnings'>
@@ -98,7 +104,7 @@ export interface RunUpdate extends Partial<
   runId: string
   trials: Trial[]
   removedTrials: string[]
-  causes: Cause[]
+  causes: CauseUpdate[]
   causeOrder: string[]
   recoveredOrder: string[]
 }

@@ -47,7 +47,7 @@ test('an update holds only the trials and causes that changed', () => {
   expect(updateBetween(before, now)).toMatchObject({
     trials: [{ id: 'b' }],
     removedTrials: ['gone'],
-    causes: [{ root: { message: 'new' } }],
+    causes: [{ cause: { root: { message: 'new' } } }],
     causeOrder: now.causes.map(({ fingerprint }) => fingerprint),
   })
 })

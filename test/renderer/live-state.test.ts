@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest'
 import type { Cause, Noticed, RunDiagnosis, RunUpdate, Trial } from '../../src/core/protocol'
+import { updateBetween } from '../../src/main/engine/run-update'
 import { newFailures } from '../../src/renderer/live/new-failures'
 import { applyUpdate, carriedPlace, extendedColourOrder } from '../../src/renderer/state/apply-update'
 import { START_PAGE } from '../../src/renderer/state/place'
 
 const trial = (id: string, fingerprint?: string) =>
   ({ id, attempts: [{ number: 1, endedAt: null, failure: fingerprint ? { fingerprint } : null }] }) as Trial
-const cause = (fingerprint: string, ...trials: string[]) => ({ fingerprint, trials, evidence: [] }) as unknown as Cause
+const cause = (fingerprint: string, ...trials: string[]) =>
+  ({ fingerprint, trials, origin: trials.map((name) => ({ name })), evidence: [] }) as unknown as Cause
 
 const before = {
   trials: [trial('a', 'big'), trial('c', 'died'), trial('d')],
@@ -30,7 +32,7 @@ function after(change: Partial<RunUpdate>) {
 
 const revised = after({
   trials: [trial('c', 'segfault')],
-  causes: [cause('segfault', 'c')],
+  causes: [{ cause: cause('segfault', 'c'), kept: { trials: 0, origin: 0 } }],
   causeOrder: ['big', 'segfault'],
 })
 
@@ -62,4 +64,18 @@ test('what was noticed is no new failure, is never selected unasked, and stays s
   expect(carriedPlace(nothing, null, { ...first, causes: [] })).toEqual(nothing)
   const selection = { ...nothing, fingerprint: 'caught' }
   expect(carriedPlace(selection, first, after({ noticed: [caught(2)] }))).toBe(selection)
+})
+
+test.each([
+  ['abc', 'abcd', ['d']],
+  ['abc', 'axc', ['x', 'c']],
+  ['abc', 'ab', []],
+  ['abc', 'abc', undefined],
+])('a cause of the trials %s that now has %s is sent from its first change, and put together', (old, now, sent) => {
+  const run = (ids: string) =>
+    ({ ...before, run: { id: 'run' }, causes: [cause('big', ...ids.split(''))] }) as RunDiagnosis
+  const update = updateBetween(run(old), run(now))
+  expect(update.causes[0]?.cause.trials).toEqual(sent)
+  expect(update.causes[0]?.cause.origin.length).toBe(sent?.length)
+  expect(applyUpdate(run(old), update).causes).toEqual(run(now).causes)
 })

@@ -1,6 +1,6 @@
 import { groupCauses } from '../../core/model/cause-groups'
 import type { Cause, RunDiagnosis, RunInfo } from '../../core/model/run'
-import type { CauseEntry, NewCause, RunSummary, RunUpdate } from '../../core/protocol'
+import type { CauseEntry, CauseUpdate, NewCause, RunSummary, RunUpdate } from '../../core/protocol'
 import { errorLine } from '../../core/report/runs-outline'
 
 export function sameJson(a: unknown, b: unknown): boolean {
@@ -13,6 +13,25 @@ function allCauses({ causes, recovered }: RunDiagnosis): Cause[] {
 
 function changed<Value>(before: Value, now: Value): Value | undefined {
   return sameJson(before, now) ? undefined : now
+}
+
+function sharedStart<Item>(before: Item[], now: Item[]): number {
+  const first = now.findIndex((item, at) => !sameJson(item, before[at]))
+  return first < 0 ? now.length : first
+}
+
+function causeUpdate(before: Cause | undefined, now: Cause): CauseUpdate | [] {
+  if (before === now) return []
+  const kept = {
+    trials: sharedStart(before?.trials ?? [], now.trials),
+    origin: sharedStart(before?.origin ?? [], now.origin),
+  }
+  const rest = (cause: Cause): Cause => ({
+    ...cause,
+    trials: cause.trials.slice(kept.trials),
+    origin: cause.origin.slice(kept.origin),
+  })
+  return before && sameJson(rest(before), rest(now)) ? [] : { cause: rest(now), kept }
 }
 
 /** What a window that has `before` needs in order to have `now`. */
@@ -32,7 +51,7 @@ export function updateBetween(before: RunDiagnosis, now: RunDiagnosis): RunUpdat
     warnings: changed(before.warnings, now.warnings),
     trials,
     removedTrials: [...oldTrials.keys()],
-    causes: allCauses(now).filter((cause) => !sameJson(oldCauses.get(cause.fingerprint), cause)),
+    causes: allCauses(now).flatMap((cause) => causeUpdate(oldCauses.get(cause.fingerprint), cause)),
     causeOrder: now.causes.map(({ fingerprint }) => fingerprint),
     recoveredOrder: now.recovered.map(({ fingerprint }) => fingerprint),
   }

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState, type MouseEvent, type ReactNode } from 'react'
+import { useDeferredValue, useEffect, useRef, useState, type MouseEvent, type ReactNode } from 'react'
 import type { Trial } from '../../core/protocol'
 import { selectUnit } from '../state/actions'
 import { useRun, useStore } from '../state/store'
@@ -49,7 +49,7 @@ function drawColumn(
 
 /** All trials in order, coloured by outcome. The list below offers the same by keyboard. */
 export function TrialStrip(): ReactNode {
-  const { trials } = useRun()
+  const trials = useDeferredValue(useRun().trials)
   const selected = useStore((state) => state.place.unitId)
   const trialColour = useTrialColour()
   const theme = useTheme()

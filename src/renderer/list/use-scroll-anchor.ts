@@ -12,7 +12,8 @@ export function useScrollAnchor(
     const before = drawn.current
     drawn.current = { rows, items: virtual.getVirtualItems() }
     const element = scroller.current
-    if (!element || element.scrollTop === 0 || before.rows === rows) return
+    // Asking the element for its offset would force a layout at every update.
+    if (!element || before.rows === rows || !virtual.scrollOffset) return
     for (const { key, start, end } of before.items) {
       if (end <= element.scrollTop) continue
       const now = virtual.measurementsCache[rows.findIndex((row) => row.key === key)]

@@ -13,7 +13,15 @@ function updatedTrials(trials: Trial[], update: RunUpdate): Trial[] {
 }
 
 export function applyUpdate(old: RunDiagnosis, update: RunUpdate): RunDiagnosis {
-  const known = new Map([...old.recovered, ...old.causes, ...update.causes].map((cause) => [cause.fingerprint, cause]))
+  const known = new Map([...old.causes, ...old.recovered].map((cause) => [cause.fingerprint, cause]))
+  for (const { cause, kept } of update.causes) {
+    const { trials = [], origin = [] } = known.get(cause.fingerprint) ?? {}
+    known.set(cause.fingerprint, {
+      ...cause,
+      trials: trials.slice(0, kept.trials).concat(cause.trials),
+      origin: origin.slice(0, kept.origin).concat(cause.origin),
+    })
+  }
   function inOrder(fingerprints: string[], before: Cause[]): Cause[] {
     const causes = fingerprints.flatMap((fingerprint) => known.get(fingerprint) ?? [])
     return sameItems(causes, before) ? before : causes

@@ -53,7 +53,8 @@ function showLatest(): void {
 export function receiveUpdate(update: RunUpdate): void {
   if (!watching || latest?.run.id !== update.runId) return
   latest = applyUpdate(latest, update)
-  if (restTimer === undefined) showLatest()
+  // In a task of its own, so that input can come between reading an update and drawing it.
+  restTimer ??= setTimeout(showLatest)
 }
 
 /** Asks the engine for the store's run. What is on screen stays there if the engine does not have it yet. */
