@@ -92,7 +92,7 @@ export class Units {
     for (const { unit, part, step, failure, time: wallTime } of touched) {
       const own = failure && exactly(failure)
       const evidence = own ? citeRoot(own) : null
-      const time = toTime(wallTime, this.facts.zoneOffset)
+      const time = failure?.collectedAt ?? toTime(wallTime, this.facts.zoneOffset)
       const waited = own?.root.pid === unit.pid || own?.root.pid === null ? waitedIn(own.root.message) : undefined
       unit.parts.push({
         fingerprint,

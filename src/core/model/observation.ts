@@ -2,6 +2,7 @@
 import type { ChainRoot } from '../traceback/root'
 import type { WallTime } from './clock'
 import type { Category, ChainNode } from './finding'
+import type { Time } from './run'
 import type { StallKind } from './stall'
 import type { Evidence, LogText } from './text'
 import type { Deployment } from './unit-names'
@@ -130,6 +131,8 @@ export interface Failure extends Seen, ParsedChain {
   trial?: string
   /** The N of the `Failure # N` above it, or a task's attempt. */
   attempt?: number
+  /** When a log service took in its first line. It is only shown, since a container must not change a verdict. */
+  collectedAt?: Time
   /** The driver printed it. */
   isDriver?: boolean
   /** The driver printed it once Tune had given up on its trials. */

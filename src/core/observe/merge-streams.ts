@@ -1,6 +1,7 @@
 // What several programs printed into one text is observed apart, and then put back in the text's order.
 import { isFailure, type Observation } from '../model/observation'
 import { mergeSetups } from '../model/setup'
+import { timeOfMargin } from '../text/margins'
 import type { Stream } from '../text/streams'
 import { inOrderRaised } from '../traceback/walk'
 import type { ObservedOutput } from './observe-output'
@@ -23,11 +24,12 @@ export function mergeStreams(streams: Stream[], observe: (stream: Stream) => Obs
   }
 }
 
-function placed(observation: Observation, { positions, rank }: Stream): Observation {
+function placed(observation: Observation, { positions, times, rank }: Stream): Observation {
   if (!positions) return observation
   const inText = (position: number): number => positions[position] ?? position
   const moved = { ...observation, position: inText(observation.position) }
   if (!isFailure(moved)) return moved
+  moved.collectedAt = timeOfMargin(times?.[observation.position]) ?? undefined
   if (moved.repeats) moved.repeats = { ...moved.repeats, lastPosition: inText(moved.repeats.lastPosition) }
   // The launcher numbered this process, not the Ray workers whose output it forwards.
   if (rank !== undefined && moved.isDriver)

@@ -69,3 +69,9 @@ export function withMargin(text: string, time: number | null, stream: string): s
   const label = stream && `[from ${stream.slice(-300).replace(/[\]\s]/g, '_')}] `
   return `${time === null ? '' : `${new Date(time).toISOString()} `}${label}${text}`
 }
+
+/** The moment that a margin's `time` names. Null for syslog's, which has no year. */
+export function timeOfMargin(time = ''): number | null {
+  if (/^\d{13}$/.test(time)) return Number(time)
+  return (/^\d{4}-/.test(time) && Date.parse(time.replace(' ', 'T').replace(',', '.'))) || null
+}

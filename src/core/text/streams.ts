@@ -9,6 +9,8 @@ export interface Stream {
   lines: Line[]
   /** Where each line stands among those of all streams, if there may be several. */
   positions?: number[]
+  /** The time in each line's margin, as it is written there. */
+  times?: (string | undefined)[]
   /** Its launcher's number for it, if there are several. */
   rank?: number
 }
@@ -43,6 +45,7 @@ export function streamsOf(printed: Line[]): Stream[] {
     return {
       lines: unboxed.map(({ number, text }) => ({ number, text })),
       positions: unboxed.map(({ position }) => position),
+      times: unboxed.map(({ position }) => ordered[position]?.time),
       ...(hasRanks && { rank: own[0]?.line.rank }),
     }
   })
