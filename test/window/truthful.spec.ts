@@ -138,6 +138,8 @@ test('a small window shows the values in the list, and no button under another',
 
   const other = await openWindow([recording(SWEEP)], { viewport: SMALL })
   await expect(parts(other).row(/00009/).getByText('=1024')).toBeInViewport({ ratio: 0.95 })
+  const shortName = parts(other).row(/00000/).getByText('lr', { exact: true })
+  expect(await shortName.evaluate((name) => name.scrollWidth - name.clientWidth)).toBe(0)
 })
 
 test('the original text is never seen unfolded', async ({ openWindow }) => {

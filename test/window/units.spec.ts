@@ -9,6 +9,8 @@ import { groupConsole } from './support/large-group'
 import { viewerOf } from './support/large-log'
 import { parts } from './support/parts'
 
+const SMALL = { width: 1024, height: 640 }
+
 const tab = (page: Page, name: string) => page.getByRole('tab', { name })
 
 test('a group’s failure leads from its cause to the first rank’s log', async ({ openWindow }) => {
@@ -41,13 +43,16 @@ test('a group’s failure leads from its cause to the first rank’s log', async
 })
 
 test('among 1,024 ranks, the one where it began shows without a scroll', async ({ openWindow }) => {
-  const page = await openWindow([groupConsole(1024, 613)])
+  const page = await openWindow([groupConsole(1024, 613)], { viewport: SMALL })
   await expect(parts(page).header).toContainText('1,024 ranks · 1 failed first')
   await expect(parts(page).row(/Rank 613/)).toBeInViewport()
   await tab(page, 'Ranks').click()
   await expect(page.getByRole('list', { name: 'Parts' })).toHaveText(/1 began it.*921 followed.*102 untouched/)
+  await expect(page.getByText('102 untouched')).toBeInViewport({ ratio: 1 })
   await expect(page.getByLabel('Rank 613, began it', { exact: true })).toBeInViewport()
   await tab(page, 'Timeline').click()
+  await expect(page.getByRole('radio', { name: 'By time' })).toBeChecked()
+  await expect(page.getByRole('option').nth(1)).toHaveText(/^Rank 0\+2(\.0)? s/)
   await page.getByRole('listbox', { name: /^Last events/ }).press('Enter')
   await expect(viewerOf(page).lines).toContainText("KeyError: 'label'")
 })
@@ -111,8 +116,10 @@ test('a rank that followed shows its own chain, and keys, the palette and search
   await expect(dialog.getByRole('option').first()).toContainText('Rank 0 · followed')
   await page.keyboard.press('Enter')
   await expect(selectedItem).toContainText('22504')
+  await expect(selectedItem).toBeInViewport({ ratio: 0.9 })
 
   await tab(page, 'Search').click()
+  await expect(page.getByRole('textbox', { name: 'Search the logs' })).toBeFocused()
   await page.getByRole('textbox', { name: 'Search the logs' }).fill('is connected to')
   const groups = page.getByRole('tree', { name: 'Matches' }).getByRole('treeitem', { level: 1 })
   await expect(groups).toHaveCount(4)
@@ -122,9 +129,10 @@ test('a rank that followed shows its own chain, and keys, the palette and search
   await tab(page, 'Logs').click()
   await page.getByRole('radio', { name: 'All files' }).click()
   await page.getByRole('textbox', { name: 'Filter files' }).fill('rank 2')
-  await expect(page.getByRole('tree', { name: 'Files' }).getByRole('treeitem', { level: 2 })).toHaveText(
-    Array.from({ length: 3 }, () => /^rank 2 · .*22578/),
-  )
+  await expect(page.getByRole('tree', { name: 'Files' }).getByRole('treeitem', { level: 2 })).toHaveText([
+    /^rank 2 · .*22578 · stderr/,
+    /^rank 2 · .*22578 · stdout/,
+  ])
 })
 
 test('errors that carry no times stand on the timeline by what led to what', async ({ openWindow }) => {
@@ -136,4 +144,11 @@ test('errors that carry no times stand on the timeline by what led to what', asy
     .locator('i')
     .evaluateAll((marks) => marks.map((mark) => mark.getBoundingClientRect().x))
   expect([began < peer, peer === otherPeer, peer < caller]).toEqual([true, true, true])
+})
+
+test('an operator’s long name stays on one line of the list', async ({ openWindow }) => {
+  const page = await openWindow([program('data-bad-file')], { viewport: SMALL })
+  const name = parts(page).list.getByText('ReadCSV->Map(<lambda>)->Project', { exact: true })
+  await expect(name).toBeInViewport({ ratio: 1 })
+  expect((await name.boundingBox())?.height).toBeLessThan(26)
 })

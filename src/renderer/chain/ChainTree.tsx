@@ -10,6 +10,7 @@ import {
   type MouseEvent,
   type ReactNode,
 } from 'react'
+import { useFinding } from '../state/finding'
 import { isFocusLost } from '../ui/focus'
 import { treeMove } from '../ui/tree-keys'
 import styles from './chain.module.css'
@@ -25,6 +26,8 @@ function isWithin(event: MouseEvent, selector: string): boolean {
 
 export function ChainTree({ view, originLost }: { view: ChainView; originLost: boolean }): ReactNode {
   const { subject, outline, all, shown, folds, active, selectedAt, select, fold } = view
+  // A trial's or rank's own chain comes a moment after it is selected.
+  const { standIn } = useFinding()
   const tree = useRef<HTMLDivElement>(null)
   const userLine = useMemo(() => userLineRow(outline), [outline])
   const elementOf = (item: Item | undefined): HTMLElement | null | undefined =>
@@ -40,7 +43,7 @@ export function ChainTree({ view, originLost }: { view: ChainView; originLost: b
     // The panel around the tree gets its size a frame later.
     const frame = requestAnimationFrame(() => showRoot())
     return () => cancelAnimationFrame(frame)
-  }, [subject])
+  }, [subject, standIn])
   const showActive = useEffectEvent(() => elementOf(active)?.scrollIntoView({ block: 'nearest' }))
   useEffect(() => {
     if (selectedAt) showActive()

@@ -2,7 +2,7 @@ import { Crosshair } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { type ChainLink, type ChainNode, type Frame, frameworkOf, type Role } from '../../core/protocol'
 import { useFinding } from '../state/finding'
-import { baseName, formatCount } from '../ui/format'
+import { baseName, formatCount, withoutSourceFile } from '../ui/format'
 import { useSelectedNoticed } from '../state/store'
 import { Badge, Prose, type Tone } from '../ui/marks'
 import styles from './chain.module.css'
@@ -87,7 +87,11 @@ function ExceptionContent({
           {label}
         </Badge>
       </div>
-      {open ? <Message node={node} /> : firstLine && <code className={`${styles.preview} truncate`}>{firstLine}</code>}
+      {open ? (
+        <Message node={node} />
+      ) : (
+        firstLine && <code className={`${styles.preview} truncate`}>{withoutSourceFile(firstLine)}</code>
+      )}
       <small className={styles.reason}>
         <Prose text={node.reason} />
       </small>

@@ -66,8 +66,8 @@ function Diagnosis({ finding }: { finding: Finding }): ReactNode {
         )}
       </div>
       {cause && <Whereabouts cause={cause} />}
-      {cause && <Requests cause={cause} />}
       {finding.root.userFrame && <UserLine frame={finding.root.userFrame} />}
+      {cause && <Requests cause={cause} />}
       {finding.misleading && (
         <Section title="Why Ray says otherwise">
           <p>

@@ -1,6 +1,6 @@
 import { Server } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import { useRun } from '../state/store'
+import { useShownRun } from '../plot/use-shown-run'
 import { formatCount, plural } from '../ui/format'
 import { Toolbar } from '../ui/layout'
 import { Prose } from '../ui/marks'
@@ -23,7 +23,7 @@ function summaryOf(nodes: NodeRow[]): string {
 }
 
 export function NodesPane(): ReactNode {
-  const run = useRun()
+  const run = useShownRun('nodes')
   const rows = useMemo(() => nodeRows(run), [run])
   if (rows.length === 0) {
     return (

@@ -63,7 +63,13 @@ export function Tabs(): ReactNode {
     <Radix.Root className={styles.tabs} value={tab} onValueChange={(value) => showTab(value as Tab)}>
       <Radix.List className={styles.tabList} aria-label="Views">
         {shown.map(({ id, label, icon: Icon }) => (
-          <Radix.Trigger key={id} value={id}>
+          <Radix.Trigger
+            key={id}
+            value={id}
+            // Radix would focus it by script, which makes a click look like a key: a ring, and no focus for its pane.
+            onMouseDownCapture={(event) => event.stopPropagation()}
+            onClick={() => id !== tab && showTab(id)}
+          >
             <Icon aria-hidden />
             {label}
           </Radix.Trigger>

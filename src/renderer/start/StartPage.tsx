@@ -41,7 +41,7 @@ export function StartPage({ library }: { library: Library }): ReactNode {
     <div className={styles.scroller}>
       <div className={styles.page}>
         <div>
-          <h1>Why did my Ray trials fail?</h1>
+          <h1>Why did my Ray run fail?</h1>
           <p>Pick a run, or drop a folder, log or archive anywhere on this window.</p>
         </div>
         <div className={styles.ways}>

@@ -5,7 +5,7 @@ import type { RunDiagnosis, UnitPart } from '../../core/protocol'
 import { selectPart, showUnitLog } from '../state/actions'
 import { useStore } from '../state/store'
 import { Segmented } from '../ui/fields'
-import { formatDuration, plural } from '../ui/format'
+import { formatDuration, plural, withoutSourceFile } from '../ui/format'
 import { Spacer, Toolbar } from '../ui/layout'
 import { PartIcon } from '../units/PartIcon'
 import { PART_LABELS, stepOf, touchedBy, unitFacts, unitName, unitNoun, type Touch } from '../units/parts'
@@ -19,8 +19,6 @@ const STEPS = { first: 3, widest: 16, all: 50 }
 const STEP_NAMES = ['First', 'Then', 'Later']
 /** A mark to the right of this has its text on its left. */
 const TEXT_FLIPS_AT = 55
-/** Native errors begin with the file that they were built from, which would fill the row. */
-const SOURCE_FILE = /\[[^\s\]]+\.(?:cc|cpp|h):\d+\] /
 
 const SCALES = [
   { value: 'time', label: 'By time' },
@@ -56,7 +54,7 @@ function rowsOf({ causes, units }: RunDiagnosis, isByTime: boolean): Row[] {
 }
 
 function Mark({ row: { part, delay }, percent }: { row: Row; percent: number | null }): ReactNode {
-  const summary = part.summary.replace(SOURCE_FILE, '')
+  const summary = withoutSourceFile(part.summary)
   if (percent === null) return <em className="truncate">no time in the logs · {summary}</em>
   const side = percent > TEXT_FLIPS_AT ? { left: 0, right: `${100 - percent}%` } : { left: `${percent}%`, right: 0 }
   return (

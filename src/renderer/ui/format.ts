@@ -22,3 +22,8 @@ export function formatDuration(milliseconds: number): string {
 export function logName(path: string): string {
   return baseName(path).replace(/([0-9a-f]{6})[0-9a-f]{18,}/g, '$1…')
 }
+
+/** A native error begins with the file that it was built from, which would fill a preview of one line. */
+export function withoutSourceFile(error: string): string {
+  return error.replace(/\[[^\s\]]{1,500}\.(?:cc|cpp|h):\d+\] /, '')
+}

@@ -38,7 +38,13 @@ function cellId({ id }: Unit): string {
   return `rank-cell-${id}`
 }
 
-const NodeBlock = memo(function NodeBlock({ node, selected }: { node: NodeRanks; selected: Unit | undefined }) {
+interface BlockProps {
+  node: NodeRanks
+  selected: Unit | undefined
+  isDense: boolean
+}
+
+const NodeBlock = memo(function NodeBlock({ node, selected, isDense }: BlockProps) {
   return (
     <div role="group" aria-label={node.label} className={styles.node} data-origin={node.hasOrigin}>
       <span aria-hidden className="truncate" title={node.label}>
@@ -57,7 +63,7 @@ const NodeBlock = memo(function NodeBlock({ node, selected }: { node: NodeRanks;
           onClick={() => selectUnit(unit.id)}
           onDoubleClick={() => showUnitLog(unit.id)}
         >
-          {unit.rank}
+          {!isDense && unit.rank}
         </div>
       ))}
     </div>
@@ -116,13 +122,13 @@ export function RanksPane(): ReactNode {
   }
 
   if (ranks.length === 0) return <EmptyState icon={Grid3x3} title="This run has no ranks" />
+  const isDense = ranks.length > MOST_NUMBERED
   const known = new Set(ranks.flatMap(({ node }) => node ?? [])).size
   return (
     <>
       <Toolbar>
-        <span className={styles.summary}>
-          {plural(ranks.length, 'rank')}
-          {known > 0 && ` on ${plural(known, 'node')}`}
+        <span className={`${styles.summary} truncate`}>
+          {known > 0 ? `On ${plural(known, 'node')}` : plural(ranks.length, 'rank')}
         </span>
         <Spacer />
         <Legend nodes={nodes} />
@@ -133,11 +139,11 @@ export function RanksPane(): ReactNode {
         aria-activedescendant={activeId}
         tabIndex={0}
         className={styles.grid}
-        data-dense={ranks.length > MOST_NUMBERED}
+        data-dense={isDense}
         onKeyDown={onKeyDown}
       >
         {nodes.map((node, index) => (
-          <NodeBlock key={node.label} node={node} selected={index === row ? selected : undefined} />
+          <NodeBlock key={node.label} node={node} isDense={isDense} selected={index === row ? selected : undefined} />
         ))}
       </div>
       {selected && (

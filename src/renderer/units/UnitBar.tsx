@@ -3,6 +3,7 @@ import type { Unit } from '../../core/protocol'
 import { showInLogs } from '../state/actions'
 import { useStore } from '../state/store'
 import { Button } from '../ui/Button'
+import { withoutSourceFile } from '../ui/format'
 import { PartIcon } from './PartIcon'
 import { PART_LABELS, partIn, unitFacts, unitName } from './parts'
 import styles from './units.module.css'
@@ -22,7 +23,7 @@ export function UnitBar({ unit, children }: { unit: Unit; children?: ReactNode }
         </p>
         {part?.summary && (
           <code className="truncate" title={part.summary}>
-            {part.summary}
+            {withoutSourceFile(part.summary)}
           </code>
         )}
       </div>
