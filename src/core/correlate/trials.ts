@@ -136,7 +136,8 @@ function fromFiles(unit: TrialUnit, errors: Failure[], run: RunSetting): TrialCo
     folder,
     reports: Math.max(result?.iteration ?? 0, retries?.results ?? 0),
     lastReportAt: result?.time ?? null,
-    attempts,
+    // A list that was pushed to keeps room for sixteen more.
+    attempts: attempts.slice(),
     unit,
   }
 }

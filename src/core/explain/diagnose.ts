@@ -103,10 +103,11 @@ export function explainRun(
 
   const onlyNode = onlyNodeOf(facts.nodes)
   const known = new Map(before?.trials.map((trial) => [trial.id, trial]))
-  const trials = courses.map((each): Trial => {
-    const { unit: _, attempts, ...course } = each
-    const trial = { ...course, run: facts.run.id, attempts: attempts.map(withSummary) }
-    const old = known.get(course.id)
+  const trials = courses.map(({ id, name, status, config, folder, reports, lastReportAt, attempts: own }): Trial => {
+    // A copy made by spreading takes several times the memory.
+    const attempts = own.map(withSummary)
+    const trial = { id, name, status, config, folder, reports, lastReportAt, run: facts.run.id, attempts }
+    const old = known.get(id)
     return old && sameTrial(old, trial) ? old : trial
   })
   function withSummary(attempt: AttemptCourse): Attempt {
@@ -114,13 +115,13 @@ export function explainRun(
     const finding = incident && findings.get(incident)
     // An attempt that went down with its node may have left no word of where it ran.
     const node = attempt.node ?? (incident && lostNodeOf(incident, facts.nodes)) ?? onlyNode
-    if (!attempt.failure || !finding) return { ...attempt, node, failure: null }
-    const { type, message } = ownOriginOf(attempt.failure, follows).root
-    return {
-      ...attempt,
-      node,
-      failure: { fingerprint: finding.fingerprint, type, message: message.slice(0, SUMMARY_LENGTH) },
-    }
+    const root = attempt.failure && finding ? ownOriginOf(attempt.failure, follows).root : null
+    const failure =
+      root && finding
+        ? { fingerprint: finding.fingerprint, type: root.type, message: root.message.slice(0, SUMMARY_LENGTH) }
+        : null
+    const { number, outcome, pid, startedAt, endedAt } = attempt
+    return { number, outcome, pid, node, startedAt, endedAt, failure }
   }
 
   const trialOf = new Map(trials.map((trial) => [trial.id, trial]))

@@ -26,7 +26,7 @@ export interface RenderOptions {
 
 interface Format {
   extension: string
-  render(report: Report, options: RenderOptions): string | Promise<string>
+  render(report: Report, options: RenderOptions): string | Promise<string> | Generator<string>
 }
 
 // Only what a plain `raycause diagnose` needs is loaded at its start.
@@ -40,11 +40,12 @@ const FORMATS: Record<ReportFormat, Format> = {
   brief: { extension: 'txt', render: async (report) => (await import('./formats/brief')).renderBrief(report) },
 }
 
-export async function renderReport(
+/** `pieces` can be read once. Joined, they are the report. */
+export async function renderPieces(
   runs: RunDiagnosis[],
   request: ExportRequest,
   options: RenderOptions,
-): Promise<ExportedReport> {
+): Promise<{ report: Report; pieces: Iterable<string>; replacements: ExportedReport['replacements'] }> {
   const scoped = applyScope(runs, request.scope)
   const unredacted: Report = {
     runs: scoped,
@@ -60,10 +61,19 @@ export async function renderReport(
     account: options.account,
     context: [scoped === runs ? null : runs, options.context],
   })
-  const format = FORMATS[request.format]
-  const content = await format.render(report, options)
+  const rendered = await FORMATS[request.format].render(report, options)
+  return { report, pieces: typeof rendered === 'string' ? [rendered] : rendered, replacements }
+}
+
+export async function renderReport(
+  runs: RunDiagnosis[],
+  request: ExportRequest,
+  options: RenderOptions,
+): Promise<ExportedReport> {
+  const { report, pieces, replacements } = await renderPieces(runs, request, options)
+  const content = [...pieces].join('')
   return {
-    fileName: `${fileStem(report)}.${format.extension}`,
+    fileName: `${fileStem(report)}.${FORMATS[request.format].extension}`,
     content,
     replacements,
     ...(options.listsLeftovers && { leftovers: (await import('./privacy/leftovers')).findLeftovers(report, content) }),

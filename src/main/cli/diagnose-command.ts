@@ -36,6 +36,7 @@ export async function diagnoseOnce(paths: string[], options: DiagnoseOptions): P
     for (const run of searched ? scan.runs.slice(0, 1) : scan.runs) {
       try {
         runs.push(run.saved ?? (await run.refresh({ onProgress, thorough: true })))
+        run.forget?.()
       } catch (error) {
         unreadable.push(`${run.id}: ${reasonOf(error)}`)
       }

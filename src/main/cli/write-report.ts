@@ -1,7 +1,7 @@
 import type { ReportFormat } from '../../core/model/export'
 import type { RunDiagnosis } from '../../core/model/run'
 import { compareRuns } from '../../core/report/compare'
-import { renderReport } from '../../core/report/render'
+import { renderPieces } from '../../core/report/render'
 import { currentAccount } from '../account'
 import { loadSavedReport } from '../engine/saved-reports'
 import { disk } from '../sources/disk'
@@ -58,7 +58,7 @@ export async function writeReport(
   const output = options.output === '-' ? undefined : options.output
   if (isBucketUrl(output ?? '')) throw new Error('Raycause writes to no bucket. Give --output a local file.')
   if (output !== undefined) await (await import('./output-guard')).refuseRunFileAsOutput(output, runs)
-  const { content } = await renderReport(
+  const { pieces } = await renderPieces(
     runs,
     { format: formatOf(options), scope: { kind: 'run' }, anonymize, words: options.hide },
     {
@@ -70,6 +70,6 @@ export async function writeReport(
       comparison: baseline ? compareRuns(runs, baseline.runs, baseline.name) : undefined,
     },
   )
-  if (output !== undefined) await (await import('../write-atomically')).writeAtomically(output, content)
-  else await new Promise((written) => stream.write(content, written))
+  if (output !== undefined) await (await import('../write-atomically')).writeAtomically(output, [...pieces].join(''))
+  else for (const piece of pieces) await new Promise((written) => stream.write(piece, written))
 }

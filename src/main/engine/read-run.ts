@@ -49,6 +49,11 @@ export class ReadRun implements DiagnosedRun {
     return this.reader.activeFolders()
   }
 
+  forget(): void {
+    this.last = null
+    this.reader.forget?.()
+  }
+
   async attemptFinding(trialId: string, attempt: number): Promise<Finding | null> {
     return this.last?.attemptFinding(trialId, attempt) ?? null
   }

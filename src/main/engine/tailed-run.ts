@@ -5,6 +5,10 @@ import type { DiagnosedRun } from './diagnosed-run'
 import { FileHints } from './file-hints'
 
 const RESTING_INTERVAL = 1000
+/** A live run rests this many times as long as its reads have lately taken, so that a busy one is read in batches. */
+const REST_FACTOR = 30
+/** The share of the latest read in that time. One failure in a quiet run must not slow the next. */
+const LATEST_SHARE = 0.2
 
 /** Keeps one run's diagnosis current, with one refresh at a time. */
 export class TailedRun {
@@ -13,6 +17,7 @@ export class TailedRun {
   private readonly hints = new FileHints()
   private readonly refreshing = new SharedTask(() => this.read())
   private refreshedAt = 0
+  private readingTime = 0
   private closed = false
 
   constructor(
@@ -29,7 +34,7 @@ export class TailedRun {
   isDue(now: number): boolean {
     if (this.refreshing.isRunning) return false
     const active = !this.problem && (this.diagnosis?.run.state === 'live' || this.hints.pending)
-    return active || now - this.refreshedAt >= RESTING_INTERVAL
+    return now - this.refreshedAt >= Math.min(RESTING_INTERVAL, active ? this.readingTime * REST_FACTOR : Infinity)
   }
 
   refresh(): Promise<void> {
@@ -43,12 +48,16 @@ export class TailedRun {
 
   private async read(): Promise<void> {
     const before = { diagnosis: this.diagnosis, problem: this.problem }
+    // Time spent waiting for a dashboard or a bucket does not count.
+    const began = performance.eventLoopUtilization()
     try {
       this.diagnosis = await this.run.refresh({ hints: this.hints.take() })
       this.problem = null
     } catch (error) {
       this.problem = `${this.diagnosis?.run.name ?? this.run.id}: ${reasonOf(error)}`
     }
+    const took = this.isUnread || !before.diagnosis ? 0 : performance.eventLoopUtilization(began).active
+    this.readingTime += LATEST_SHARE * (Math.min(took, RESTING_INTERVAL / 10) - this.readingTime)
     this.refreshedAt = Date.now()
     if (this.closed) return
     this.hints.watch(this.diagnosis?.run.state === 'live' ? this.run.activeFolders() : [])

@@ -10,7 +10,7 @@ import type { RunSet } from './run-set'
 import { sameJson } from './run-update'
 import { TailedRun } from './tailed-run'
 
-const TICK = 100
+const TICK = 40
 const SCAN_INTERVAL = 1000
 
 export interface TailerEvents {

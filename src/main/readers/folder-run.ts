@@ -32,19 +32,37 @@ const REVIEW_PERIOD = 2 * SECOND
 
 type Logged = Pick<RunFacts, 'observations' | 'workers'>
 const NOTHING_LOGGED: Logged = { observations: [], workers: [] }
+const NOT_READ = { stamp: '', at: -Infinity, needs: NO_NEEDS, facts: NOTHING_LOGGED }
+
+interface Readers {
+  experiment: Experiment
+  trials: TrialUnits
+  session: SessionReader
+  workers: WorkerReader
+  serve: ServeReader
+  consoles: RunConsoles
+  sessionFiles: SessionFiles
+}
+
+function newReaders(options: ReadOptions): Readers {
+  const experiment = new Experiment()
+  return {
+    experiment,
+    trials: new TrialUnits(experiment, options.codePaths),
+    session: new SessionReader(options),
+    workers: new WorkerReader(options),
+    serve: new ServeReader(options),
+    consoles: new RunConsoles(options),
+    sessionFiles: new SessionFiles(),
+  }
+}
 
 /** A run that is read from folders: an experiment with its sessions, or a session by itself. */
 export class FolderRun implements RunReader {
   readonly refresh = oneAtATime((turn) => this.read(turn))
-  private readonly experiment = new Experiment()
-  private readonly trials: TrialUnits
-  private readonly sessionReader: SessionReader
-  private readonly workerReader: WorkerReader
-  private readonly serveReader: ServeReader
-  private readonly consoles: RunConsoles
-  private readonly sessionFiles = new SessionFiles()
+  private kept: Readers | null = null
   private state: RunState | null = null
-  private logged = { stamp: '', at: -Infinity, needs: NO_NEEDS, facts: NOTHING_LOGGED }
+  private logged = NOT_READ
   private last: { stamp: string; logged: unknown; facts: RunFacts } | null = null
 
   constructor(
@@ -52,12 +70,16 @@ export class FolderRun implements RunReader {
     private plan: RunPlan,
     private readonly options: ReadOptions,
     private readonly problems: Problems,
-  ) {
-    this.trials = new TrialUnits(this.experiment, options.codePaths)
-    this.sessionReader = new SessionReader(options)
-    this.workerReader = new WorkerReader(options)
-    this.serveReader = new ServeReader(options)
-    this.consoles = new RunConsoles(options)
+  ) {}
+
+  /** Made at the first read: of thousands of runs in a folder, few are ever read. */
+  private get readers(): Readers {
+    return (this.kept ??= newReaders(this.options))
+  }
+
+  forget(): void {
+    this.kept = this.last = null
+    this.logged = NOT_READ
   }
 
   get startedAt(): number | null {
@@ -96,19 +118,19 @@ export class FolderRun implements RunReader {
   async files(): Promise<LocatedFile[]> {
     if (!this.last) await this.refresh()
     const turn = new Turn()
-    const trials = [...this.experiment.trials.values()]
+    const trials = [...this.readers.experiment.trials.values()]
     const lists = [await trialFiles(trials, turn)]
     for (const session of this.plan.sessions) {
       const others = session === this.plan.sessions.at(-1) ? this.others : []
-      lists.push(await this.sessionFiles.list(session, trials, others, turn))
+      lists.push(await this.readers.sessionFiles.list(session, trials, others, turn))
     }
-    lists.push(await this.consoles.list())
+    lists.push(await this.readers.consoles.list())
     return [...new Map(lists.flat().map((file) => [file.path, file])).values()]
   }
 
   async metrics(trialId: string): Promise<TrialMetrics> {
     if (!this.last) await this.refresh()
-    const trial = [...this.experiment.trials.values()].find(({ id }) => id === trialId)
+    const trial = [...this.readers.experiment.trials.values()].find(({ id }) => id === trialId)
     const metrics = await readMetrics(trial)
     return { ...metrics, writtenNumbers: writtenNumbers((await trial?.paramsText()) ?? '') }
   }
@@ -127,28 +149,28 @@ export class FolderRun implements RunReader {
   }
 
   private async read(turn: Turn): Promise<RunFacts> {
-    const { plan, options } = this
-    const experiment = plan.experiment && this.experiment
+    const { plan, options, readers } = this
+    const experiment = plan.experiment && readers.experiment
     // Sessions first: once a driver is known to have ended, all that it saved is there to be read.
     for (const session of plan.sessions) await session.update(turn)
-    if (plan.experiment) this.experiment.setFolders(plan.experiment)
-    await experiment?.update(turn, this.state === 'live', firstCauseFinder(this.trials, options, turn))
-    await this.trials.update(turn)
+    if (plan.experiment) readers.experiment.setFolders(plan.experiment)
+    await experiment?.update(turn, this.state === 'live', firstCauseFinder(readers.trials, options, turn))
+    await readers.trials.update(turn)
 
     const zoneOffset = experiment?.zoneOffset ?? null
     const vitals = await readVitals(plan, experiment, zoneOffset, turn)
     const state = (this.state = runState(vitals))
-    await this.consoles.update(plan.consoles, turn)
+    await readers.consoles.update(plan.consoles, turn)
     const logged = await this.readSession(vitals, turn)
     const jobIds = this.others.length > 0 ? vitals.jobs.map(({ id }) => id) : null
-    await this.workerReader.update(
+    await readers.workers.update(
       { sessions: plan.sessions, ownProcesses: this.ownProcesses(), jobIds, isLive: state === 'live' },
       turn,
     )
     const session = plan.sessions.at(-1)
     if (session?.nodes.some(({ serveFolder }) => serveFolder) && !experiment) {
-      const isToldElsewhere = this.workerReader.facts.observations.some((each) => isFailure(each) && each.serving)
-      await this.serveReader.update(session, jobIds, !isToldElsewhere && turn.needs !== NO_NEEDS, turn)
+      const isToldElsewhere = readers.workers.facts.observations.some((each) => isFailure(each) && each.serving)
+      await readers.serve.update(session, jobIds, !isToldElsewhere && turn.needs !== NO_NEEDS, turn)
     }
     // A run that has only gone silent may be waiting for its next upload.
     const hasEnded = state === 'finished' || vitals.driver === 'ended'
@@ -156,17 +178,17 @@ export class FolderRun implements RunReader {
     const gone: string[] = []
     for (const place of plan.paths) if (place.isLocal && !(await place.stat())) gone.push(place.path)
 
-    const readers = [
+    const parts = [
       this.problems,
-      this.experiment,
-      this.trials,
+      readers.experiment,
+      readers.trials,
       ...plan.sessions,
-      this.consoles,
-      this.workerReader,
-      this.serveReader,
+      readers.consoles,
+      readers.workers,
+      readers.serve,
     ]
     const stamp = [
-      ...readers.map(({ revision }) => revision),
+      ...parts.map(({ revision }) => revision),
       state,
       vitals.updatedAt,
       plan.paths.length,
@@ -181,8 +203,8 @@ export class FolderRun implements RunReader {
     const own = [...plan.paths, ...plan.consoles]
     const isOwn = (path: string): boolean => own.some((place) => isInside(path, place.path))
     const problems = this.problems.about(isOwn)
-    const [printed, written] = [withoutOtherJobs(this.consoles.facts, this.others), this.workerReader.facts]
-    const { areWhole: hasState, failsFast, newest: stateFile } = this.experiment.states
+    const [printed, written] = [withoutOtherJobs(readers.consoles.facts, this.others), readers.workers.facts]
+    const { areWhole: hasState, failsFast, newest: stateFile } = readers.experiment.states
     const endedAt = latest(vitals.jobs.map((job) => job.endedAt)) ?? session?.lastTime ?? null
     const { program, endsWithIt = true } = plan.job ?? {}
     const jobEnd = endsWithIt && program?.submission ? session?.jobEnd(program.submission) : undefined
@@ -192,7 +214,7 @@ export class FolderRun implements RunReader {
         id: this.id,
         plan,
         experiment,
-        consoles: this.consoles.files,
+        consoles: readers.consoles.files,
         state,
         vitals,
         zoneOffset,
@@ -202,7 +224,7 @@ export class FolderRun implements RunReader {
       zoneOffset,
       unread: this.problems.unread(isOwn),
       hasUnfinishedWork: vitals.hasUnfinishedWork,
-      experiment: experiment && { trials: this.trials.units, hasState, failsFast, stateFile },
+      experiment: experiment && { trials: readers.trials.units, hasState, failsFast, stateFile },
       session: session ? { hasHeadLogs: session.hasHeadLogs, endedAt, jobs, isJobGuessed: program?.isGuessed } : null,
       consoles: printed.consoles,
       workers: [...logged.workers, ...written.workers, ...printed.workers],
@@ -210,7 +232,7 @@ export class FolderRun implements RunReader {
         ...logged.observations,
         ...(jobEnd ? [jobEnd] : []),
         ...written.observations,
-        ...this.serveReader.observations,
+        ...readers.serve.observations,
         ...printed.observations,
       ],
     }
@@ -227,7 +249,7 @@ export class FolderRun implements RunReader {
     const isDue = turn.isDue(logged.at, state === 'live' ? REVIEW_PERIOD : 30 * REVIEW_PERIOD)
     if (!session || (stamp === logged.stamp && turn.needs === logged.needs && !isDue)) return logged.facts
     const otherIds = new Set(this.others.flatMap(({ jobIds }) => jobIds))
-    const facts = await this.sessionReader.read(
+    const facts = await this.readers.session.read(
       {
         session,
         jobs,
@@ -237,7 +259,7 @@ export class FolderRun implements RunReader {
         asksDrivers:
           !plan.experiment ||
           state === 'dead' ||
-          this.trials.units.some(({ errors }) => errors.some(({ symptom }) => symptom)),
+          this.readers.trials.units.some(({ errors }) => errors.some(({ symptom }) => symptom)),
         isLive: state === 'live',
       },
       turn,
@@ -260,8 +282,8 @@ export class FolderRun implements RunReader {
     const { plan } = this
     const isOnlyOne = plan.sessions.length === 1 || plan.sessions.every(({ gcs }) => gcs.jobs.length <= 1)
     if (!plan.experiment || (!plan.sharesSession && isOnlyOne)) return null
-    if (this.trials.units.length > RUN_LIMITS.searchedTrials) return []
-    return this.trials.units.flatMap(({ result, errors }) => [
+    if (this.readers.trials.units.length > RUN_LIMITS.searchedTrials) return []
+    return this.readers.trials.units.flatMap(({ result, errors }) => [
       ...(result?.process ? [result.process] : []),
       ...errors.flatMap(({ named }) => named),
     ])

@@ -35,7 +35,7 @@ export interface RunReader {
   readonly startedAt: number | null
   /** The submission id of its job and Ray's own ids, also known without reading it. */
   readonly jobNames: string[]
-  /** Returns the same object while nothing has changed. Called ten times a second on a live run. */
+  /** Returns the same object while nothing has changed. Called up to 25 times a second on a live run. */
   refresh(options?: RefreshOptions): Promise<RunFacts>
   files(): Promise<LocatedFile[]>
   metrics(trialId: string): Promise<TrialMetrics>
@@ -43,6 +43,8 @@ export interface RunReader {
   logFolders(): Location[]
   /** A few local folders in which a file event is worth an early refresh. */
   activeFolders(): string[]
+  /** Lets go of what it has read. A later refresh starts anew. */
+  forget?(): void
 }
 
 /** What a reader outside the run's own files has seen of it. */

@@ -4,7 +4,10 @@ import { allWarnings } from '../wording'
 
 export const SCHEMA_VERSION = 1
 
-export function renderJson(report: Report): string {
+const ITEMS_PER_PIECE = 50
+
+/** In pieces, since a report on thousands of runs is too large to hold twice. */
+export function* renderJson(report: Report): Generator<string> {
   const { runs } = report
   const trials = runs.flatMap((run) => run.trials)
   const causes = runs.flatMap((run) => run.causes)
@@ -28,5 +31,18 @@ export function renderJson(report: Report): string {
     units: runs.flatMap((run) => run.units),
     warnings: allWarnings(report),
   }
-  return `${printableJson(document, 2)}\n`
+  let before = '{'
+  for (const [name, value] of Object.entries(document)) {
+    const fieldWith = (part: unknown): string => printableJson({ [name]: part }, 2).slice('{'.length, -'\n}'.length)
+    if (Array.isArray(value) && value.length > 0) {
+      const [opening, closing] = [`\n  "${name}": [`, '\n  ]']
+      for (let at = 0; at < value.length; at += ITEMS_PER_PIECE) {
+        yield at === 0 ? before + opening : ','
+        yield fieldWith(value.slice(at, at + ITEMS_PER_PIECE)).slice(opening.length, -closing.length)
+      }
+      yield closing
+    } else yield before + fieldWith(value)
+    before = ','
+  }
+  yield '\n}\n'
 }

@@ -1,8 +1,8 @@
 import { RUN_LIMITS } from '../../../core/limits'
-import { wallTimeIn } from '../../../core/model/clock'
+import { type WallTime, wallTimeIn } from '../../../core/model/clock'
 import { mebibytes } from '../../../core/model/counts'
-import type { ProcessName } from '../../../core/model/observation'
-import { firstProcessIn } from '../../../core/observe/processes'
+import type { NamedProcess } from '../../../core/model/observation'
+import { processesIn } from '../../../core/observe/processes'
 import { decodeText } from '../../../core/text/decode'
 import { looksBinary, readText } from '../../../core/text/read-text'
 import { lineAt, NEWLINE } from '../files/bytes'
@@ -13,10 +13,36 @@ import type { Turn } from '../files/turn'
 /** The oldest releases put the date in the name. */
 export const ERROR_FILE = /^error(?:_[\d_-]+)?\.txt$/
 
-/** One attempt's block in error.txt. */
-export interface ErrorBlock extends LogRecord {
-  /** The trial's own process. */
-  process: ProcessName | null
+const VARYING = /(^Failure # .*|\(pid=\d+, ip=.*)/
+const SHARED_WORDINGS = 500
+const wordings = new Map<string, string>()
+
+/** One attempt's block in error.txt. A sweep fails in the same words again and again, so those are kept once. */
+export class ErrorBlock implements LogRecord {
+  /** Its text with a NUL in the place of its heading and of each process. */
+  readonly wording: string
+  readonly named: NamedProcess[]
+  private readonly varying: string
+
+  constructor(
+    readonly file: string,
+    readonly line: number,
+    text: string,
+    readonly time: WallTime | null,
+  ) {
+    const parts = text.split(VARYING)
+    const wording = parts.filter((_, at) => at % 2 === 0).join('\0')
+    if (wordings.size >= SHARED_WORDINGS) wordings.clear()
+    if (!wordings.has(wording)) wordings.set(wording, wording)
+    this.wording = wordings.get(wording) ?? wording
+    this.varying = parts.filter((_, at) => at % 2 === 1).join('\n')
+    this.named = processesIn(text).slice()
+  }
+
+  get text(): string {
+    const varying = this.varying.split('\n')
+    return this.wording.replaceAll('\0', () => varying.shift() ?? '')
+  }
 }
 
 const HEADING = 'Failure # '
@@ -37,7 +63,7 @@ function splitBlocks(content: string, file: string, firstLine: number): ErrorBlo
     const hasHeading = text.startsWith(HEADING)
     if (hasHeading || (texts.length === 1 && text.trim() !== '')) {
       const time = hasHeading ? wallTimeIn(text.slice(0, 64)) : null
-      blocks.push({ file, line, text, time, process: firstProcessIn(text) })
+      blocks.push(new ErrorBlock(file, line, text, time))
     }
     if (index < texts.length - 1) line += text.split('\n').length
   }

@@ -188,7 +188,9 @@ export class Experiment {
       const index = this.listings.findIndex((listing) => path.startsWith(listing.folder.path))
       return index < 0 ? this.listings.length : index
     }
-    trial.copies = [...trial.copies, folder].sort((a, b) => rank(a) - rank(b))
+    trial.copies = trial.copies.concat(folder)
+    // At the first read they come in order.
+    if (this.hasBeenRead || this.loneTrials.length > 0) trial.copies.sort((a, b) => rank(a) - rank(b))
     // Ray 2.0 saves a waiting trial without the name of its folder.
     const id = trial.saved ? undefined : parseTrialFolderName(name)?.id
     const waiting = id && this.trials.get(id)?.saved

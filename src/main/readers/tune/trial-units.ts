@@ -2,7 +2,6 @@ import type { CodePaths } from '../../../core/model/facts'
 import type { Failure, ParsedChain } from '../../../core/model/observation'
 import type { TrialUnit } from '../../../core/model/unit'
 import { chainIn, failureOf, parsedChain, statedFailure } from '../../../core/observe/failure'
-import { processesIn } from '../../../core/observe/processes'
 import { lineAt } from '../files/bytes'
 import { textOf } from '../files/log-record'
 import { parsedOnce } from '../files/parsed-once'
@@ -12,8 +11,6 @@ import { Experiment } from './experiment'
 import { TrialFolder } from './trial-folder'
 
 const SHARED_WORDINGS = 500
-const HEADING = /^Failure # .*/
-const PROCESS = /\(pid=\d+, ip=.*/g
 
 /** Makes units of an experiment's trial folders, and redoes only those whose files have changed. */
 export class TrialUnits {
@@ -71,25 +68,17 @@ export class TrialUnits {
     }
   }
 
-  /** A sweep fails in the same words again and again: an error that explains itself is parsed once for each wording. */
+  /** An error that explains itself is parsed once for each wording. */
   private parse(block: ErrorBlock): Failure {
     const parse = (): ParsedChain => {
       const text = textOf(block)
       return parsedChain(chainIn(text), text, this.codePaths)
     }
-    const { file, line: position, time, process } = block
-    const fields = {
-      kind: 'raised',
-      source: 'trial-file',
-      file,
-      position,
-      time,
-      process,
-      named: processesIn(block.text),
-    } as const
-    const wording = block.text.replace(HEADING, '').replace(PROCESS, '')
+    const { file, line: position, time, named, wording } = block
+    const process = named[0] ? { pid: named[0].pid, node: named[0].node } : null
+    const fields = { kind: 'raised', source: 'trial-file', file, position, time, process, named } as const
     const shared = this.byWording.get(wording)
-    if (shared) return failureOf(shared, { ...fields, own: parse })
+    if (shared) return failureOf(shared, { own: parse, ...fields })
     const parsed = parse()
     if (this.byWording.size >= SHARED_WORDINGS) this.byWording.clear()
     if (!parsed.symptom && !parsed.originLost) this.byWording.set(wording, parsed)
