@@ -34,6 +34,7 @@ export type Task =
   | 'matchVersions'
   | 'chooseGpus'
   | 'separateRanks'
+  | 'sampleLonger'
   | 'skipCompiling'
   | 'skipFlashAttention'
   | 'trustModelCode'

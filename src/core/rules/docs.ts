@@ -29,6 +29,7 @@ export const DOCS = {
   debugFailures: page('Debugging failures', 'ray-observability/user-guides/debug-apps/debug-failures'),
   debugMemory: page('Debugging memory issues', 'ray-observability/user-guides/debug-apps/debug-memory'),
   dependencies: page('Environment dependencies', 'core/handling-dependencies'),
+  gcsFaults: page('GCS fault tolerance in KubeRay', 'cluster/kubernetes/user-guides/kuberay-gcs-ft'),
   kubeRay: page('Troubleshooting KubeRay', 'cluster/kubernetes/troubleshooting/troubleshooting'),
   objectFaults: page('Object fault tolerance', 'core/fault-tolerance/objects'),
   oomPrevention: page('Out-of-memory prevention', 'core/scheduling/ray-oom-prevention'),

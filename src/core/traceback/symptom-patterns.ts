@@ -125,7 +125,7 @@ export const PATTERNS: Pattern[] = [
     reason: 'A closing summary that names no cause.',
   },
   {
-    type: /^(?:TrainingFailedError|WorkerHealthCheckFailedError)$/,
+    type: /^(?:TrainingFailedError|WorkerHealthCheckFailedError|DeploymentUnavailableError)$/,
     role: 'consequence',
     kind: 'summary',
     reason: 'A closing summary that names no cause.',

@@ -38,6 +38,8 @@ export default {
   },
   dataFields: ['data_source', 'prompt', 'reward_model', 'ground_truth', 'extra_info', 'style'],
   steps: {
+    sampleLonger:
+      'If they are right, raise `data.gen_batch_size`, or set `algorithm.filter_groups.max_num_gen_batches=0` to try without end.',
     shareCheckpoints:
       'Set `trainer.default_local_dir` to an absolute path on storage that all nodes share. To start afresh instead, set `trainer.resume_mode=disable`.',
     separateRanks:

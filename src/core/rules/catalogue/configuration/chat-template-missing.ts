@@ -21,7 +21,7 @@ export default {
     nextSteps: [
       `Use the instruct version of the model${optional` in ${shownFor(clues, 'model')}`}, or give it a \`chat_template\` in \`tokenizer_config.json\`.`,
       clues.uses('data')
-        ? "Or send plain text, and turn off `apply_chat_template` in the processor's config."
+        ? "Or send plain text, and turn off `chat_template_stage` in the processor's config (`apply_chat_template` in older Ray)."
         : 'Or send plain text instead of messages.',
       'If the model has a `chat_template.jinja`, check that the file was copied with it, and upgrade `transformers`.',
     ],

@@ -14,6 +14,7 @@ export default {
     '`FloatingPointError`, `OverflowError`, a singular matrix, or any error that reports NaN, infinity or divergence.',
   knows: 'type',
   matches: (clues) =>
+    clues.says('loss scale already at minimum') ||
     clues.is('FloatingPointError', 'OverflowError', 'LinAlgError', '_LinAlgError', 'NotPSDError', 'NanError') ||
     (clues.is('ValueError', 'RuntimeError', 'AssertionError', 'InvalidArgumentError', 'Exception', 'ArithmeticError') &&
       NOT_FINITE.test(clues.text.slice(0, 200))),
@@ -22,6 +23,7 @@ export default {
     explanation: `A computation${optional` in ${userLine(clues)}`} met a value that is not finite, too large or singular. The value usually goes wrong some steps before it is noticed.`,
     nextSteps: [
       `If training diverged, lower the learning rate${optional` (${settingsLike(clues, /^lr$|learning_rate/i)})`} and clip gradients.`,
+      clues.says('loss scale') && 'Train in `bfloat16` where the GPUs allow it: `float16` overflows much sooner.',
       'Check the inputs for NaN and infinity, and guard divisions, logarithms and exponentials.',
     ],
   }),

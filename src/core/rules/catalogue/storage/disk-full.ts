@@ -1,4 +1,4 @@
-import { DOCS, onlyWith } from '../../docs'
+import { DOCS, onlyWith, thread } from '../../docs'
 import { failedPath } from '../../questions'
 import type { Rule } from '../../rule'
 import { stepFor } from '../../run-settings'
@@ -10,7 +10,7 @@ export default {
   category: 'storage',
   title: 'The disk is full',
   summary: '"No space left on device" or a disk quota: checkpoints, logs or spilled objects have filled the disk.',
-  links: [onlyWith('tune', DOCS.storage)],
+  links: [onlyWith('tune', DOCS.storage), thread('pytorch/pytorch', 76108)],
   matches: (clues) =>
     clues.saysOrAbortsWith(
       'No space left on device',
@@ -18,9 +18,10 @@ export default {
       'not enough space on the disk',
       'database or disk is full',
       'PytorchStreamWriter failed writing file',
+      'inline_container … unexpected pos',
     ),
   explain: (clues) => ({
-    confidence: clues.says('PytorchStreamWriter') ? 'medium' : 'high',
+    confidence: clues.says('PytorchStreamWriter', 'unexpected pos') ? 'medium' : 'high',
     explanation: `A write${optional` to ${code(failedPath(clues))}`}${optional` in ${userLine(clues)}`} found no room${clues.says('quota') ? ' within your quota' : ' on the disk'}. Files written from then on may be empty or cut short.`,
     nextSteps: [
       "Check `df -h` and `df -i` for the results folder and for Ray's temp folder, and remove old `session_*` folders.",

@@ -13,13 +13,16 @@ export default {
       'must have the same dtype',
       'Found dtype … but expected',
       'Expected object of scalar type',
+      'FlashAttention only support fp16 and bf16',
       'was expected to be a … tensor but is a',
     ),
   explain: (clues) => ({
     confidence: 'medium',
     explanation: `An operation${optional` under ${userLine(clues)}`} got tensors of dtypes that it cannot combine${optional`: ${codeList([...new Set(clues.text.match(/\b(?:Float|Double|Half|Long|Int|Byte|BFloat16)\b/g))])}`}.`,
     nextSteps: [
-      "Convert the input to the model's dtype: NumPy makes `float64` by default, and models use `float32`. Class labels must be `long`.",
+      clues.says('FlashAttention')
+        ? 'Run the model in `bfloat16` or `float16`, or under `torch.autocast`, or load it with `attn_implementation="sdpa"`.'
+        : "Convert the input to the model's dtype: NumPy makes `float64` by default, and models use `float32`. Class labels must be `long`.",
     ],
   }),
   samples: [
