@@ -9,7 +9,7 @@ import { startEngine, tracebackAt } from '../engine/client'
 import { diagnosePaths } from '../report/diagnose-recording'
 import { diagnoseJson, runCli, startCli } from '../support/cli'
 import { recordingNames, scratchFolder } from '../support/folders'
-import { canServeS3, placeless, useS3, WITH_S3 } from './support'
+import { canServeS3, placeless, refuse, useS3, WITH_S3 } from './support'
 
 const SWEEP = '2.54.0-mixed-sweep'
 
@@ -100,6 +100,31 @@ describe.runIf(canServeS3)(`a real S3 server (${WITH_S3})`, () => {
     const runs = await diagnosePaths([url])
     expect(runs).toMatchObject([{ causes: [{ category: 'process-crash', originLost: false }] }])
     expect(placeless(runs, url)).toEqual(placeless(await diagnosePaths([top]), top))
+  })
+
+  /** Holds back the answers to some requests, which only ends if that many are under way at once. */
+  function holdUntil(count: number, isHeld: RegExp) {
+    const held: (() => void)[] = []
+    s3.proxy.intercept = ({ url = '' }, outgoing) => {
+      if (held.length >= count || !isHeld.test(decodeURIComponent(url))) return false
+      held.push(() => refuse(outgoing, 503, 'SlowDown'))
+      if (held.length === count) for (const answer of held) answer()
+      return true
+    }
+  }
+
+  test.each([
+    // The first few are looked at by themselves, to see whether such files hold stacks.
+    ['consoles', (index) => `slurm-${index}.out`, /slurm-[4-8]/],
+    ['nodes', (index) => `session_2026-01-01_00-00-00_000000_1/${String(index).repeat(56)}/logs/raylet.out`, /raylet/],
+    ['runs', (index) => `sweep${index}/experiment_state-2026-01-0${index}_00-00-00.json`, /experiment_state/],
+  ])('does not read its %s one after another', async (folder, keyOf, isHeld) => {
+    for (const index of [1, 2, 3, 4, 5, 6, 7, 8]) write(`${folder}/${keyOf(index)}`, 'Started a local Ray instance.\n')
+    await settled()
+    holdUntil(5, isHeld)
+    await runCli(['diagnose', `s3://runs/${folder}`])
+    const asked = urls().filter((url) => isHeld.test(url))
+    expect(new Set(asked.slice(0, 5)).size).toBe(5)
   })
 
   test('is a saved place whose logs the window reads and searches, and is left alone once the run has ended', async () => {

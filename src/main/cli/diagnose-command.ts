@@ -1,4 +1,6 @@
+import pMap from 'p-map'
 import type { RunDiagnosis } from '../../core/model/run'
+import type { DiagnosedRun } from '../engine/diagnosed-run'
 import { reasonOf } from '../sources/file-errors'
 import { isBucketUrl } from '../typed-paths'
 import { exitStatusOf } from './exit-status'
@@ -6,6 +8,9 @@ import { openRuns } from './open-runs'
 import { showProgress } from './progress-line'
 import { EXIT, say } from './terminal'
 import { loadBaseline, writeReport, type ReportOptions } from './write-report'
+
+/** In a bucket, a small run's time is all spent waiting for answers. */
+const RUNS_AT_ONCE = 8
 
 export interface DiagnoseOptions extends ReportOptions {
   baseline?: string
@@ -32,15 +37,19 @@ export async function diagnoseOnce(paths: string[], options: DiagnoseOptions): P
       warnings.push(
         ...(await (await import('./take-stacks')).takeStacksOf(searched ? scan.runs.slice(0, 1) : scan.runs)),
       )
-    const runs: RunDiagnosis[] = []
-    for (const run of searched ? scan.runs.slice(0, 1) : scan.runs) {
+    const wanted = searched ? scan.runs.slice(0, 1) : scan.runs
+    const overlaps = paths.every(isBucketUrl) && wanted.every(({ standsAlone }) => standsAlone)
+    const read = async (run: DiagnosedRun): Promise<RunDiagnosis | []> => {
       try {
-        runs.push(run.saved ?? (await run.refresh({ onProgress, thorough: true })))
+        const diagnosis = run.saved ?? (await run.refresh({ onProgress, thorough: true }))
         run.forget?.()
+        return diagnosis
       } catch (error) {
         unreadable.push(`${run.id}: ${reasonOf(error)}`)
+        return []
       }
     }
+    const runs = (await pMap(wanted, read, { concurrency: overlaps ? RUNS_AT_ONCE : 1 })).flat()
 
     onProgress?.(null)
     for (const reason of unreadable) say(reason)

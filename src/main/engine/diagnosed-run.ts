@@ -6,6 +6,8 @@ import type { RefreshOptions, RunReader } from '../readers/run-reader'
 export interface DiagnosedRun extends Omit<RunReader, 'refresh' | 'logFolders'> {
   /** Of a saved report: the run as it was saved, which is what reports are made from. */
   saved?: RunDiagnosis
+  /** It has no session, which other runs could share, and so can be read at the same time as they are. */
+  readonly standsAlone?: boolean
   /** Returns the same object while nothing has changed. */
   refresh(options?: RefreshOptions): Promise<RunDiagnosis>
   attemptFinding(trialId: string, attempt: number): Promise<Finding | null>

@@ -41,6 +41,10 @@ export class ReadRun implements DiagnosedRun {
     return this.reader.jobNames
   }
 
+  get standsAlone(): boolean {
+    return this.reader.logFolders().length === 0
+  }
+
   metrics(trialId: string): Promise<TrialMetrics> {
     return this.reader.metrics(trialId)
   }

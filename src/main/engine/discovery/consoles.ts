@@ -4,6 +4,7 @@ import { RAY_STARTED } from '../../../core/observe/setup'
 import { decodeText } from '../../../core/text/decode'
 import { looksBinary } from '../../../core/text/read-text'
 import { stampOf, type Place } from '../../readers/files/place'
+import { readEach } from '../../readers/files/read-ahead'
 import { openExport, tooLarge } from '../../sources/exports/export-file'
 import { EXPORT_NAME } from '../../sources/exports/export-names'
 
@@ -42,6 +43,11 @@ export interface ConsoleOwner {
 
 export class TextHeads {
   private readonly known = new Map<string, { stamp: string; size: number; head: TextHead | null }>()
+
+  async ofEach(files: Place[], opened: Place[] = []): Promise<Map<Place, TextHead | null>> {
+    const read = async (file: Place) => [file, await this.of(file, opened.includes(file))] as const
+    return new Map(await readEach(files, (file) => file, read))
+  }
 
   /** Null for a file that holds no text. If it was opened by name, a warning says so. */
   async of(file: Place, wasOpened: boolean): Promise<TextHead | null> {

@@ -1,12 +1,14 @@
 import { toWallTime, wallTimeIn } from '../../../core/model/clock'
 import { processesIn } from '../../../core/observe/processes'
 import type { Place } from '../../readers/files/place'
+import { readAhead } from '../../readers/files/read-ahead'
 import type { Turn } from '../../readers/files/turn'
+import type { Job } from '../../readers/session/gcs-log'
 import { jobOfConsole } from '../../readers/session/log-names'
 import { hasStarted, type Program, type Submission, withDrivers, withLoneDrivers } from '../../readers/session/programs'
 import type { Session } from '../../readers/session/session'
 import type { ListedJob } from '../../sources/source'
-import type { TextHead, TextHeads } from './consoles'
+import type { TextHeads } from './consoles'
 
 const CONNECTED = /^.*Connected to Ray cluster/gm
 const ENTRYPOINT = /^Running entrypoint for job \S+: (.*)/m
@@ -27,8 +29,7 @@ export class ProgramFinder {
     const listed = session.folders.find(({ source }) => source.jobsOf)?.source.jobsOf?.(session.name) ?? []
     if (listed.length > 0) return fromList(session, listed, consoles)
 
-    const heads = new Map<Place, TextHead | null>()
-    for (const file of consoles.values()) heads.set(file, await this.heads.of(file, false))
+    const heads = await this.heads.ofEach([...consoles.values()])
     const stamp = [session.revision, ...[...heads.values()].map((head) => head?.text.length)].join()
     const known = this.known.get(session)
     if (known?.stamp === stamp) return known.programs
@@ -37,8 +38,10 @@ export class ProgramFinder {
     for (const [file, head] of heads) submissions.push(await submissionOf(session, file, head?.text ?? '', turn))
     for (const id of session.endedJobs) if (!consoles.has(id)) submissions.push(withoutConsole(session, id))
     const drivers = []
-    for (const job of session.gcs.jobs)
-      if (submissions.length === 0 || !(await session.driver(job, turn)).isRaysOwn) drivers.push(job)
+    const sources = session.folders.map(({ source }) => source)
+    const unlessRays = async (job: Job) =>
+      submissions.length > 0 && (await session.driver(job, turn)).isRaysOwn ? null : job
+    for await (const job of readAhead(session.gcs.jobs, sources, unlessRays)) if (job) drivers.push(job)
     const joined = drivers.filter((driver) => !hasStarted(driver, session.name))
     const programs = withLoneDrivers(withDrivers(submissions, joined), drivers, session.name)
     this.known.set(session, { stamp, programs })

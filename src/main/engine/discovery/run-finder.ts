@@ -179,10 +179,8 @@ class Finder implements RunFinder {
   /** Gives consoles to their runs, and returns the texts that stand alone. */
   private async sortTexts(opened: Place[], beside: Place[], plans: RunPlan[]): Promise<TextHead[]> {
     const alone = new Map<string, TextHead>()
-    for (const file of [...opened, ...beside]) {
-      const wasOpened = opened.includes(file)
-      const head = await this.heads.of(file, wasOpened)
-      if (!head || !(wasOpened || head.isRayOutput)) continue
+    for (const [file, head] of await this.heads.ofEach([...opened, ...beside], opened)) {
+      if (!head || !(opened.includes(file) || head.isRayOutput)) continue
       const isRunsOwn =
         file.name === 'error.txt' && plans.some(({ paths }) => paths.some(({ path }) => isInside(file.path, path)))
       const owners = isRunsOwn ? [] : ownersOf(head, plans)

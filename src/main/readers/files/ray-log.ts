@@ -7,6 +7,7 @@ import { countLines, findMarkers, NEWLINE } from './bytes'
 import { FileCursor, type Piece, wholeLines } from './cursor'
 import type { LogRecord } from './log-record'
 import { type Place, stampOf } from './place'
+import { readEach } from './read-ahead'
 import type { Turn } from './turn'
 
 /** What follows a line break where a new record starts. Other lines continue the record before. */
@@ -127,4 +128,12 @@ export async function olderParts(file: Place): Promise<Place[]> {
   const parts: Place[] = []
   while (await file.suffixed(`.${parts.length + 1}`).statFile()) parts.unshift(file.suffixed(`.${parts.length + 1}`))
   return parts
+}
+
+export async function updateEach(logs: RayLog[], turn: Turn): Promise<void> {
+  await readEach(
+    logs,
+    ({ file }) => file,
+    (log) => log.update(turn),
+  )
 }

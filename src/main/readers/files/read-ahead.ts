@@ -15,3 +15,15 @@ export async function* readAhead<Item, Result>(
   else
     yield* pMapIterable(items, read, { concurrency, backpressure: 2 * concurrency }) as AsyncIterable<Awaited<Result>>
 }
+
+/** The same for a list of files or folders, with all results at once. */
+export async function readEach<Item, Result>(
+  items: Item[],
+  placeOf: (item: Item) => { source: Source },
+  read: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = []
+  const sources = items.map((item) => placeOf(item).source)
+  for await (const result of readAhead(items, sources, read)) results.push(result)
+  return results
+}

@@ -4,7 +4,7 @@ import type { Ending } from '../../../core/model/observation'
 import { Listing } from '../files/listing'
 import { citationOf, type LogRecord, seenIn } from '../files/log-record'
 import type { Place } from '../files/place'
-import { type LogFormat, RayLog } from '../files/ray-log'
+import { type LogFormat, RayLog, updateEach } from '../files/ray-log'
 import type { Turn } from '../files/turn'
 
 const EXITED = /Job (\S+) entrypoint command exited with code (-?\d+)/
@@ -62,8 +62,7 @@ export class JobEnds {
       if (/^supervisor-.*\.log$/.test(name) && !this.supervisors.has(name))
         this.supervisors.set(name, new RayLog(this.listing.folder.child(name), SUPERVISOR_LOG))
     }
-    for (const log of this.supervisors.values()) if (log.revision === 0) await log.update(turn)
-    await this.events.update(turn)
+    await updateEach([...[...this.supervisors.values()].filter(({ revision }) => revision === 0), this.events], turn)
     this.areKept ||= this.supervisors.size > 0 || (await this.events.file.statFile()) !== null
     if (this.revision === before) return
     // Only a supervisor knows the exit status, and a job whose environment failed never had one.

@@ -3,7 +3,7 @@ import type { Entry } from '../../sources/source'
 import { Listing } from '../files/listing'
 import type { LogRecord } from '../files/log-record'
 import type { Place } from '../files/place'
-import { olderParts, RayLog } from '../files/ray-log'
+import { olderParts, RayLog, updateEach } from '../files/ray-log'
 import type { Turn } from '../files/turn'
 import { ACTOR_LOG } from './actor-log'
 import { DATA_LOG } from './data-log'
@@ -94,11 +94,13 @@ export class NodeLogs {
 
   async update(turn: Turn): Promise<void> {
     await this.survey(turn)
-    if (this.isHead) await this.gcs.update(turn)
-    if (this.names.has('monitor.log')) await this.monitor.update(turn)
-    if (this.names.has('raylet.err') && !this.folder.source.downloadsFiles) await this.complaints.update(turn)
-    if (this.names.has('ray-data')) await this.data.update(turn)
-    for (const log of this.train.values()) await log.update(turn)
+    const logs = [
+      this.isHead && this.gcs,
+      this.names.has('monitor.log') && this.monitor,
+      this.names.has('raylet.err') && !this.folder.source.downloadsFiles && this.complaints,
+      this.names.has('ray-data') && this.data,
+    ]
+    await updateEach([...logs.filter((log) => log !== false), ...this.train.values()], turn)
     // A dashboard lists its jobs itself.
     const mayKeepEnds =
       this.jobConsoles.length > 0 || this.names.has('jobs') || (this.isHead && this.names.has('events'))

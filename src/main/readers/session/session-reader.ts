@@ -145,8 +145,8 @@ export class SessionReader {
   private async asked({ session, jobs }: SessionScope, turn: Turn): Promise<Observation[]> {
     const { logs } = turn.needs
     const found: Observation[][] = []
-    for (const node of logs.includes('raylet') ? session.nodes : []) {
-      const own = (await node.tracebacks(turn)).filter(({ record }) => isDuring(jobs, record.time))
+    for (const logged of logs.includes('raylet') ? await session.onEachNode((node) => node.tracebacks(turn)) : []) {
+      const own = logged.filter(({ record }) => isDuring(jobs, record.time))
       found.push(
         own.map(({ record, setting }) => {
           const failure =

@@ -3,6 +3,7 @@ import { latest, SECOND, type WallTime, wallTimeIn } from '../../../core/model/c
 import type { Ending, ProcessName } from '../../../core/model/observation'
 import type { LogRecord } from '../files/log-record'
 import type { Place } from '../files/place'
+import { readEach } from '../files/read-ahead'
 import type { Turn } from '../files/turn'
 import { actorEnds, actorJobs } from './actor-log'
 import { dataFailures } from './data-log'
@@ -68,6 +69,10 @@ export class Session {
     this.updatedAt = -Infinity
   }
 
+  onEachNode<Result>(read: (node: NodeLogs) => Promise<Result>): Promise<Result[]> {
+    return readEach(this.nodes, ({ folder }) => folder, read)
+  }
+
   update(turn: Turn): Promise<void> {
     return this.inOrder(() => this.read(turn))
   }
@@ -107,7 +112,7 @@ export class Session {
   }
 
   async jobConsoles(turn: Turn): Promise<Place[]> {
-    for (const node of this.nodes) await node.survey(turn)
+    await this.onEachNode((node) => node.survey(turn))
     return this.nodes.flatMap((node) => node.jobConsoles)
   }
 
@@ -153,7 +158,7 @@ export class Session {
 
   async indexWorkers(turn: Turn): Promise<void> {
     if (this.indexedIn === turn) return
-    for (const node of this.nodes) await node.indexWorkers(turn)
+    await this.onEachNode((node) => node.indexWorkers(turn))
     this.indexedIn = turn
   }
 
@@ -161,7 +166,7 @@ export class Session {
     const isLocal = this.nodes.every(({ folder }) => folder.isLocal)
     if (!turn.isDue(this.updatedAt, isLocal ? 0 : REMOTE_PERIOD)) return
     const before = this.lastTime
-    for (const node of this.nodes) await node.update(turn)
+    await this.onEachNode((node) => node.update(turn))
     if (before !== null && this.lastTime !== before) this.grewAt = turn.now
     this.updatedAt = turn.now
     if (!this.hasHeadLogs && turn.isDue(this.named.at, NAMES_PERIOD))

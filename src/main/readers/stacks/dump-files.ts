@@ -6,6 +6,7 @@ import { UnreadableDump } from '../../../core/stacks/pickle'
 import { type Dumped, readDump } from '../../../core/stacks/read-dump'
 import { memorySource } from '../../sources/memory'
 import { type Place, stampOf } from '../files/place'
+import { readAhead } from '../files/read-ahead'
 import type { Turn } from '../files/turn'
 import type { LocatedFile } from '../run-reader'
 
@@ -58,24 +59,31 @@ export class DumpFiles {
   async update(files: Place[], turn: Turn, known: (file: Place) => Partial<Seen> = () => ({})): Promise<void> {
     const paths = new Set(files.map(({ path }) => path))
     for (const path of this.byPath.keys()) if (!paths.has(path) && this.byPath.delete(path)) this.revision++
-    for (const [index, file] of files.entries()) {
-      await turn.pause('Reading stacks and dumps', index, files.length)
-      const stat = await file.statFile()
-      if (!stat || stampOf(stat) === this.byPath.get(file.path)?.stamp) continue
-      const read: Read = { file, stamp: stampOf(stat), size: stat.size, isText: true, dumped: [], warning: null }
-      try {
-        if (stat.size > DUMP_LIMITS.fileSize)
-          throw new UnreadableDump(`is larger than ${mebibytes(DUMP_LIMITS.fileSize)}`)
-        const bytes = await file.read(0, stat.size)
-        const seen: Seen = { source: 'dump', file: file.path, position: 0, time: null, process: null, ...known(file) }
-        read.isText = !/^(?:\x80|\s*\{|\s*\[\s*\{)/.test(bytes.toString('latin1', 0, 32))
-        read.dumped = readDump(bytes, seen, this.codePaths)
-      } catch (error) {
-        if (!(error instanceof UnreadableDump)) throw error
-        read.warning = `${file.path} ${error.message}, and was not read.`
-      }
-      this.byPath.set(file.path, read)
+    const sources = files.map(({ source }) => source)
+    let done = 0
+    for await (const read of readAhead(files, sources, (file) => this.readChanged(file, known))) {
+      await turn.pause('Reading stacks and dumps', ++done, files.length)
+      if (!read) continue
+      this.byPath.set(read.file.path, read)
       this.revision++
     }
+  }
+
+  private async readChanged(file: Place, known: (file: Place) => Partial<Seen>): Promise<Read | null> {
+    const stat = await file.statFile()
+    if (!stat || stampOf(stat) === this.byPath.get(file.path)?.stamp) return null
+    const read: Read = { file, stamp: stampOf(stat), size: stat.size, isText: true, dumped: [], warning: null }
+    try {
+      if (stat.size > DUMP_LIMITS.fileSize)
+        throw new UnreadableDump(`is larger than ${mebibytes(DUMP_LIMITS.fileSize)}`)
+      const bytes = await file.read(0, stat.size)
+      const seen: Seen = { source: 'dump', file: file.path, position: 0, time: null, process: null, ...known(file) }
+      read.isText = !/^(?:\x80|\s*\{|\s*\[\s*\{)/.test(bytes.toString('latin1', 0, 32))
+      read.dumped = readDump(bytes, seen, this.codePaths)
+    } catch (error) {
+      if (!(error instanceof UnreadableDump)) throw error
+      read.warning = `${file.path} ${error.message}, and was not read.`
+    }
+    return read
   }
 }
