@@ -29,6 +29,14 @@ test.describe('what is copied', () => {
     expect(copied).not.toContain('(1,256,8)')
   })
 
+  test('the brief is that of the selected trial', async ({ openWindow }) => {
+    const page = await openWindow([recording(SWEEP)])
+    await parts(page).row(/00009/).click()
+    const copied = await copiedBy(page, 'Copy a brief for a coding agent')
+    expect(copied).toMatch(/_00009_[^]*^\| ValueError: .*\(1,1024,8\)[^]*^Your line: .*loader\.py:4/m)
+    expect(copied).not.toContain('Cause 2')
+  })
+
   test('an export is of the run as it is when it is taken', async ({ openWindow }) => {
     const sweep = liveSweep(4)
     sweep.fail(0, KEY)
