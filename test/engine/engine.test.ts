@@ -57,7 +57,7 @@ test('a watched run sends what changed', async () => {
   await api.watchRun(runIds[0])
   writeFileSync(log, `\n${tracebackAt('/app/evaluate.py').replace('ValueError', 'KeyError')}`, { flag: 'a' })
   await expect.poll(() => updates.at(-1)?.causeOrder.length, eventually).toBe(2)
-  expect(updates.flatMap(({ causes }) => causes.map(({ root }) => root.type))).toContain('KeyError')
+  expect(updates.flatMap(({ causes }) => causes.map(({ cause }) => cause.root.type))).toContain('KeyError')
 })
 
 test('marking a path as library code moves the user line', async () => {
