@@ -21,6 +21,11 @@ test('waits are followed across groups to exactly the ranks that stopped', async
   )
 })
 
+test('the ranks that wait are listed as units that followed', async () => {
+  const { units } = await runOfFiles(stuckJob(4, [2]))
+  expect(units.map(({ parts }) => parts[0].part)).toEqual(['followed', 'followed', 'began', 'followed'])
+})
+
 test('a rank whose GPU stopped is named even where it also seems to wait for another', async () => {
   const counts = [
     [20, 12],

@@ -242,3 +242,9 @@ test('different collectives are no certain cause while a rank’s stack is missi
   const files = [0, 1, 3].map((rank) => [`rank_${rank}.log`, spyDump(100 + rank, inCollective('all_reduce', rank & 2))])
   expect((await runOfFiles(files)).causes).toMatchObject([{ confidence: 'medium' }])
 })
+
+test('an actor that is caught awake in `ray.get` still waits', () => {
+  const store = spyDump(11, inGet('refresh (app.py:13)'), { title: 'Store.refresh', state: 'active' })
+  const worker = spyDump(12, inGet('compute (app.py:23)'), { title: 'Worker.compute' })
+  expect(pasted(store, worker).causes).toMatchObject([{ rule: 'wait-cycle' }])
+})

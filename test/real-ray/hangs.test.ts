@@ -25,7 +25,8 @@ describe.skipIf(ray.skipReason !== null).each([
       expect(read(`${name}-${way}.json`), stderr).toContain('"causes"')
       const { runs, causes, noticed } = JSON.parse(read(`${name}-${way}.json`))
       const own = ({ run }) => run === runs[0].id
-      return { way, causes: causes.filter(own), noticed: noticed.filter(own) }
+      const told = [way, ...noticed.map(({ explanation }) => explanation)].join('\n')
+      return { way, told, causes: causes.filter(own), noticed: noticed.filter(own) }
     })
   }
   const classesOf = ({ origin }) => origin.map(({ name }) => name.split('.')[0]).sort()
@@ -45,8 +46,8 @@ describe.skipIf(ray.skipReason !== null).each([
   })
 
   test('two actors that wait for each other are named with their lines', () => {
-    for (const { way, causes } of reportsOf('deadlock')) {
-      expect(causes, way).toMatchObject([{ rule: 'wait-cycle', category: 'hang' }])
+    for (const { way, told, causes } of reportsOf('deadlock')) {
+      expect(causes, told).toMatchObject([{ rule: 'wait-cycle', category: 'hang' }])
       expect(classesOf(causes[0]), way).toEqual(['Store', 'Worker'])
       for (const line of linesWith('deadlock.py', '# waits'))
         expect(causes[0].explanation, way).toContain(`deadlock.py:${line}`)
@@ -56,8 +57,8 @@ describe.skipIf(ray.skipReason !== null).each([
   })
 
   test.runIf(mode === 'cluster')('the dashboard shows the cycle of an async actor that blocks its loop', () => {
-    for (const { way, causes } of reportsOf('awaiting', ['dashboard', 'after'])) {
-      expect(causes, way).toMatchObject([{ rule: 'wait-cycle', confidence: 'high' }])
+    for (const { way, told, causes } of reportsOf('awaiting', ['dashboard', 'after'])) {
+      expect(causes, told).toMatchObject([{ rule: 'wait-cycle', confidence: 'high' }])
       expect(classesOf(causes[0]), way).toEqual(['Engine', 'Router'])
       expect(causes[0].explanation, way).toContain(`awaiting.py:${linesWith('awaiting.py', '# blocks')[0]}`)
       expect(causes[0].explanation, way).toContain('blocks the event loop')
@@ -65,24 +66,24 @@ describe.skipIf(ray.skipReason !== null).each([
   })
 
   test.runIf(mode === 'run')('the recorder shows the coroutines of async actors that wait for each other', () => {
-    for (const { way, causes } of reportsOf('awaiting')) {
-      expect(causes, way).toMatchObject([{ rule: 'wait-cycle' }])
+    for (const { way, told, causes } of reportsOf('awaiting')) {
+      expect(causes, told).toMatchObject([{ rule: 'wait-cycle' }])
       for (const line of [...linesWith('awaiting.py', '# waits'), ...linesWith('awaiting.py', '# stuck')])
         expect(causes[0].explanation, way).toContain(`awaiting.py:${line}`)
     }
   })
 
   test('a long step is no cause', () => {
-    for (const { way, causes, noticed } of reportsOf('slow', live)) {
-      expect(causes, way).toEqual([])
+    for (const { way, told, causes, noticed } of reportsOf('slow', live)) {
+      expect(causes, told).toEqual([])
       expect(noticed.find(({ stall }) => stall).explanation, way).toMatch(/rank 1.*cannot tell this from a slow step/)
     }
   })
 
   test('gloo ranks wait for one that is stuck on a lock', () => {
     const [line] = linesWith('ranks.py', '# stuck')
-    for (const { way, causes } of reportsOf('stuck')) {
-      expect(causes, way).toMatchObject([
+    for (const { way, told, causes } of reportsOf('stuck')) {
+      expect(causes, told).toMatchObject([
         { title: 'Rank 1 is stuck on a lock', origin: [{ rank: 1 }], root: { userFrame: { line } } },
       ])
       expect(causes[0].explanation, way).toContain('Ranks 0 and 2 wait in `all_reduce`')

@@ -85,6 +85,13 @@ export class Units {
       for (const [at, each] of named.entries()) add(this.ofProcess(each, failure), failure, named.length - 1 - at)
       if (process) add(this.ofProcess(process, failure), failure, named.length > 0 ? PRINTS : 0)
     }
+    // A rank that waits in a hang has no failure of its own.
+    for (const rank of incident.stalled?.stall.groups.flatMap(({ role, ranks }) => (role === 'waiting' ? ranks : [])) ??
+      []) {
+      const unit = this.ofOrigin({ kind: 'rank', name: null, rank, pid: null, node: null })
+      if (unit && !touched.has(unit))
+        touched.set(unit, { unit, part: 'followed', failure: undefined, distance: Infinity, step: 1, time: null })
+    }
     return [...touched.values()]
   }
 

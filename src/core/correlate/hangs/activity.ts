@@ -127,7 +127,9 @@ function standOfThread({ name, frames, isActive }: ThreadStack): Stand {
   let activity = CALLS[best]?.[0] ?? bySource ?? (inBackward && !isActive ? 'gpu' : isActive ? 'running' : 'blocked')
   // Only collectives and GPU calls spin while they wait. A thread that waits for the interpreter's lock is at work too.
   const wantsProcessor = isActive || inner.some((frame) => frame.function === 'take_gil')
-  if (wantsProcessor && activity !== 'collective' && activity !== 'gpu') activity = 'running'
+  // `ray.get` wakes up to look for signals, and on a busy machine is often caught at that.
+  const isPolling = activity === 'get' && /^(?:get_objects|wait)$/.test(last?.function ?? '')
+  if (wantsProcessor && !isPolling && activity !== 'collective' && activity !== 'gpu') activity = 'running'
   const operation =
     activity === 'get' && name === COROUTINE
       ? 'await'
