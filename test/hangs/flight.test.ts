@@ -154,3 +154,9 @@ test('where groups do not list their ranks, nobody is blamed for a rank that lef
   const { causes } = await ofRanks((rank) => groups[rank], [0, 1, 2])
   expect(causes).toMatchObject([{ rule: 'collective-stuck', origin: [] }])
 })
+
+test('a stack’s collective is not given the group of another call', async () => {
+  const stacks = ALL.map((rank) => [`rank_${rank}.log`, spyDump(100 + rank, rank ? inCollective('barrier', 21) : LOCK)])
+  const [cause] = (await runOfFiles([...stuckJob(4, [0]), ...stacks])).causes
+  expect(cause.explanation).toContain('wait in `barrier` at `train.py:21` for rank 0')
+})

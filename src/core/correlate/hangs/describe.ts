@@ -81,7 +81,9 @@ function doingOf(member: Member, count: number): string {
   const stated = member.doing && (samples.length === 0 || state === 'get') ? member.doing : null
   const [one, several, usual] = stated ?? DOING[state]
   const operation = operationOf(member)
-  const { groupName = '' } = waitsIn ?? {}
+  // A program may be a few calls ahead of its GPU, and the group is then that of another call.
+  const isSameCall = !operation || waitsIn?.name === 'collective' || operation.includes(waitsIn?.name ?? '')
+  const groupName = (isSameCall && waitsIn?.groupName) || ''
   const group = /^(?:default_pg|group 0|)$/.test(groupName)
     ? ''
     : ` of ${/^group \w+$/.test(groupName) ? groupName : code(groupName)}`

@@ -51,13 +51,15 @@ export class DumpFinder {
     return sets
   }
 
-  /** Dumps that fit no run make one: all that were opened by name, and the others by the folder above theirs. */
+  /** Dumps that fit no run make one: all that were opened, with their subfolders, and the others by the folder above theirs. */
   async assign(sets: DumpSet[], runs: RunReader[]): Promise<Map<RunReader, Place[]>> {
     const owned = new Map<DumpSet, RunReader | null>()
     for (const set of sets) owned.set(set, runs.length === 1 ? (runs[0] ?? null) : await this.ownerOf(set, runs))
-    const alone = groupBy(sets, (set) =>
-      owned.get(set) ? null : set.wasOpened ? '' : set.place.path.slice(0, -set.place.name.length),
-    )
+    const opened = new Set(sets.flatMap(({ wasOpened, place }) => (wasOpened ? place.path : [])))
+    const alone = groupBy(sets, (set) => {
+      const above = set.place.path.slice(0, -set.place.name.length - 1)
+      return owned.get(set) ? null : set.wasOpened || opened.has(above) ? '' : above
+    })
     for (const group of alone.values()) {
       const places = group.map(({ place }) => place)
       const key = `${places[0]?.path}${places[0]?.source.contentHash ?? ''}`
