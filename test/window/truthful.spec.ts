@@ -164,3 +164,12 @@ test('the original text is never seen unfolded', async ({ openWindow }) => {
   await expect(parts(page).text.locator('.chain-fold-label')).toBeVisible()
   expect(await page.evaluate('seenUnfolded')).toBe(false)
 })
+
+test('the root’s line stays in view in the original text when the window shrinks', async ({ openWindow }) => {
+  const page = await openWindow([recording(SWEEP)])
+  const rootLine = parts(page).text.locator('.view-line', { hasText: 'ValueError' })
+  await expect(rootLine).toBeInViewport()
+  await page.setViewportSize(SMALL)
+  await expect.poll(async () => (await rootLine.boundingBox())?.width ?? Infinity).toBeLessThan(450)
+  await expect(rootLine).toBeInViewport()
+})

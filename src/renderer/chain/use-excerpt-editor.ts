@@ -87,15 +87,26 @@ export function useExcerptEditor(mounted: MountedEditor | null, excerpt: Excerpt
     const { active } = now.view
     const activeRow = active?.file === now.file ? now.excerpt.rowOf(mainLine(active), hintOf(active)) : undefined
     const row = selectedRow ?? activeRow ?? rootRow
-    void synced.current?.apply(now.textFolds).then(() => {
-      if (!wanted) return
+    function reveal(): void {
       if (row && selectedAt?.from !== 'text')
         editor.revealLineInCenterIfOutsideViewport(row, monaco.editor.ScrollType.Immediate)
+    }
+    void synced.current?.apply(now.textFolds).then(() => {
+      if (!wanted) return
+      reveal()
       editor.render()
       editor.getContainerDomNode().style.opacity = ''
     })
+    // The row stays in view through a change of size, until the user turns to the text.
+    const resizing = editor.onDidLayoutChange(() => queueMicrotask(() => wanted && reveal()))
+    const listening = new AbortController()
+    const options = { capture: true, passive: true, signal: listening.signal }
+    for (const input of ['wheel', 'pointerdown', 'keydown'])
+      editor.getContainerDomNode().addEventListener(input, () => resizing.dispose(), options)
     return () => {
       wanted = false
+      resizing.dispose()
+      listening.abort()
       decorations.clear()
     }
   }, [mounted, excerpt.text, shape, subject, selectedAt])
