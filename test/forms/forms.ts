@@ -137,6 +137,23 @@ export const EXPORTS: Record<string, Form> = {
     }))
     return json({ data: { result } }, r)
   },
+  'Grafana, data frames': (l, r) => {
+    const rows = records(l, r)
+    const schema = { fields: [{ name: 'Line' }, { name: 'Time' }] }
+    const values = [rows.map(({ line }) => line), rows.map(({ ms }) => ms)]
+    return json({ results: { A: { frames: [{ schema, data: { values } }] } } }, r)
+  },
+  Elasticsearch: (l, r) =>
+    json(
+      { hits: { hits: records(l, r).map(({ ms, line }) => ({ _source: { '@timestamp': ms, message: line } })) } },
+      r,
+    ),
+  Splunk: (l, r) => json({ results: records(l, r).map(({ ms, line }) => ({ _time: ms, _raw: line })) }, r),
+  'Azure Monitor': (l, r) =>
+    json(
+      records(l, r).map(({ ms, line }) => ({ TimeGenerated: ms, LogMessage: line })),
+      r,
+    ),
   'logcli, JSON lines': (l, r) =>
     jsonLines(records(l, r).map(({ ms, line }) => ({ labels: { pod: 'head' }, line, timestamp: iso(ms) }))),
   'Grafana as JSON': (l, r) =>

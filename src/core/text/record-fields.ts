@@ -38,7 +38,14 @@ const SERVICES: Record<string, RecordFields> = {
     message: ['line', 'body'],
     time: ['tsNs', 'timestamp', 'date', 'time'],
     stream: ['labels', 'fields'].flatMap((group) => ['pod', 'container', 'host'].map((label) => `${group}.${label}`)),
-    list: ['data', 'result', 'streams'],
+    list: ['data', 'result', 'streams', 'frames'],
+  },
+  Elasticsearch: { message: ['message', 'log'], time: ['@timestamp'], list: ['hits', '_source'] },
+  Splunk: { message: ['_raw'], time: ['_time'], stream: ['host'] },
+  'Azure Monitor': {
+    message: ['LogMessage', 'LogEntry'],
+    time: ['TimeGenerated', 'TimeGenerated [UTC]'],
+    stream: ['PodName', 'ContainerName'],
   },
   journald: { message: ['MESSAGE'], time: ['__REALTIME_TIMESTAMP'], stream: ['_HOSTNAME', '_PID'] },
   'Docker and Fluent Bit': {

@@ -63,6 +63,10 @@ export function recordsIn(value: unknown, depth = DEEPEST_LIST): ExportRecord[] 
     return value.flatMap((item) => recordsIn(item, depth - 1))
   }
   if (Array.isArray(value.values) && Array.isArray(value.values[0])) return lokiRecords(value.stream, value.values)
+  if (isRecord(value.schema) && isRecord(value.data)) return frameRecords(value.schema.fields, value.data.values)
+  // Grafana's answer has one result for each query, under the query's name.
+  const queries = isRecord(value.results) ? Object.values(value.results) : []
+  if (queries.some((query) => isRecord(query) && 'frames' in query)) return recordsIn(queries, depth)
   const wrapped = Object.keys(value).filter((key) => FIELDS.list.includes(key.toLowerCase()))
   const inner = wrapped.flatMap((key) => recordsIn(value[key], depth - 1))
   const record = inner.length > 0 ? null : recordOf(value)
@@ -77,6 +81,15 @@ function isInsightsField(cell: unknown): cell is { field: string; value: unknown
 function lokiRecords(labels: unknown, values: unknown[]): ExportRecord[] {
   return values.flatMap((pair) =>
     Array.isArray(pair) ? (recordOf({ labels, timestamp: pair[0], line: pair[1] }) ?? []) : [],
+  )
+}
+
+/** Grafana's data frame holds the names of the fields, and then one list of values for each. */
+function frameRecords(fields: unknown, columns: unknown): ExportRecord[] {
+  if (!Array.isArray(fields) || !Array.isArray(columns) || !Array.isArray(columns[0])) return []
+  const names = fields.map((field) => (isRecord(field) ? String(field.name) : ''))
+  return columns[0].flatMap(
+    (_, row) => recordOf(Object.fromEntries(names.map((name, at) => [name, columns[at]?.[row]]))) ?? [],
   )
 }
 
