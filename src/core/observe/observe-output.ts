@@ -14,7 +14,7 @@ import { Output } from './output'
 import { type Platform, platformIn } from './platform'
 import { observeReplacements } from './serve-lines'
 import { setupIn } from './setup'
-import { lineFailure, observeSignals, observeTermination } from './signal-lines'
+import { lineFailure, abortsOnTermination, observeSignals, observeTermination } from './signal-lines'
 import { observeTracebacks } from './tracebacks'
 import { observeWaits } from './wait-lines'
 import { lastLineOf, observeWorkers } from './workers'
@@ -51,7 +51,7 @@ function observeStream(output: Output, context: ReadingContext): ObservedOutput 
     ({ start, end }) => !text.cuts?.some(({ from, to }) => lines[start]!.number >= from && lines[end]!.number <= to),
   )
   const failures = [
-    ...observeTracebacks(output, whole, told, context.codePaths),
+    ...observeTracebacks(output, whole, told, context.codePaths).filter((each) => !abortsOnTermination(output, each)),
     ...observeSignals(output, printed, context),
   ]
   const lastLines = isWorkerLog ? [] : [...observeTermination(output), ...failedTrial(output, told)]

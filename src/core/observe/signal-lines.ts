@@ -14,6 +14,7 @@ import { Output } from './output'
 
 export const SIGTERM_RECEIVED = '*** SIGTERM received'
 
+const NATIVE_FRAME = /@ +(?:0x[\da-f]+|\.\.\.)/
 const MOST_WORDINGS_OF_A_RULE = 10
 /** Room for the banner with which `ray job submit` reports a failure. */
 const LAST_LINES = 12
@@ -54,6 +55,15 @@ export function observeTermination(output: Output): Failure[] {
   const failure = lineFailure(output, position, 1, { kind: 'stopped', setting: 'last-line' })
   failure.root.message = failure.root.message.slice(failure.root.message.indexOf(SIGTERM_RECEIVED))
   return [failure]
+}
+
+/** Some libraries abort in their handler of SIGTERM, and the shell then reports that and not the signal. */
+export function abortsOnTermination(output: Output, { kind, root, position, isDriver }: Failure): boolean {
+  if (kind !== 'crashed' || !isDriver || !/^.*\bAborted +\(core dumped\).*$/.test(root.message)) return false
+  let at = position - 1
+  while (at >= 0 && NATIVE_FRAME.test(output.lines[at]?.text.slice(0, 300) ?? '')) at--
+  const { text, speaker } = output.spoken(at)
+  return speaker === '' && text.includes(SIGTERM_RECEIVED)
 }
 
 export function lineFailure(

@@ -34,12 +34,14 @@ export class SearchedText {
   }
 }
 
+/** Ray's Docker images run as the user `ray`, whose home must not pass for Ray's own code. */
 function traceOf(frames: Frame[]): string {
   const kept = frames.length > RULE_LIMITS.frames ? frames.slice(-RULE_LIMITS.frames) : frames
   return kept
     .map((frame) => `${frame.file.slice(-RULE_LIMITS.valueLength)}:${frame.function}`)
     .join('\n')
     .replaceAll('\\', '/')
+    .replaceAll('/home/ray/', '/home/user/')
 }
 
 export function bareType(node: ChainNode): string | null {

@@ -52,7 +52,9 @@ function isInDriver({ situation: { root } }: Clues): boolean {
 
 function guessesFor(clues: Clues, isDirect: boolean): Guess[] {
   if (clues.situation.originLost) return []
-  if (frameworkFrame(clues)) return [...FIRM_GUESSES, ...FRAMEWORK_GUESSES]
+  const isUnderFramework =
+    clues.frameworks.length > 0 && !clues.situation.userFrame && clues.innermost?.owner === 'library'
+  if (frameworkFrame(clues) || isUnderFramework) return [...FIRM_GUESSES, ...FRAMEWORK_GUESSES]
   return isDirect ? FIRM_GUESSES : [...FIRM_GUESSES, ...GUESSES]
 }
 

@@ -39,7 +39,7 @@ const VERSIONS = {
 /** These hold even when the user's code made the call. The first that fits is taken. */
 export const FIRM_GUESSES: Guess[] = [
   {
-    fits: named(/Pickl|[Ss]erializ/),
+    fits: named(/[Pp]ickl|[Ss]erializ/),
     category: 'serialization',
     source: 'an object that cannot be pickled or unpickled',
     step: 'Try `ray.cloudpickle.loads(ray.cloudpickle.dumps(value))` on what is passed.',
@@ -92,6 +92,9 @@ export const FRAMEWORK_GUESSES: Guess[] = [
     fits: (clues) =>
       (clues.is('AttributeError') && !clues.says('NoneType')) ||
       clues.is('NotImplementedError') ||
+      clues.chain.says('InternalTorchDynamoError') ||
+      // A name whose optional import failed is set to None.
+      (!mayBeEdited(clues) && clues.says('NoneType object is not callable')) ||
       (!mayBeEdited(clues) && (clues.is('NameError', 'UnboundLocalError') || clues.says('values to unpack'))) ||
       clues.through(/\/(?:triton|_dynamo|_inductor|cpp_extension\.py)[/:].*$(?!\n)/m),
     ...VERSIONS,
@@ -132,7 +135,7 @@ export const GUESSES: Guess[] = [
   {
     fits: (clues) =>
       clues.is('RaySystemError', 'RpcError', '_InactiveRpcError', 'BrokenPipeError')
-        ? below(/\/ray\//)(clues)
+        ? clues.framesBelowUser.some(({ owner }) => owner === 'ray')
         : clues.raisedIn(/ray\/(util\/client\/|(_private\/)?(services|node|gcs_utils)\.py)/) ||
           (clues.through(/ray\/dashboard\//) && clues.raisedIn(/aiohttp\//)),
     category: 'cluster',

@@ -16,7 +16,7 @@ const RUNTIME =
 const WINDOWS_RUNTIME =
   /\/(?:python ?\d+|[\w.-]*conda\d?|miniforge3?|mambaforge|envs\/[^/]+|cpython-[^/]+|PythonSoftwareFoundation[^/]+)\/lib\/|\/lib\/(?:(?:threading|runpy|copy|copyreg|pickle|os|shutil|pathlib|queue|socket|subprocess|contextlib|argparse|tempfile|functools|inspect|typing)\.py|(?:asyncio|concurrent|multiprocessing|importlib|json|logging|collections)\/)/i
 const TOOLING =
-  /\/(?:bin|Scripts)\/[\w-]+(?:\.exe\/.*|-script\.py)?$|\/pydev\/|\/_pydev_|\/debugpy\/|__autograph_generated_file|\/torchinductor_|\/torch_compile_cache\/|\/transformers_modules\/|\/databricks\/(?:python|spark)/
+  /\/(?:bin|Scripts)\/[\w-]+(?:\.exe\/.*|-script\.py)?$|\/pydev\/|\/_pydev_|\/debugpy\/|__autograph_generated_file|\/torchinductor_|\/torch_compile_cache\/|inductor_cache\/|\/c[a-z2-7]{51}\.py$|\/transformers_modules\/|\/databricks\/(?:python|spark)/
 /** For paths that a poster has shortened, or that a box has cut. */
 const KNOWN_LIBRARY =
   /(?:^|\/)(?:torch\/(?:nn|autograd|utils|optim|cuda|distributed|distributions|_\w+|serialization\.py)|tensorflow(?:_core)?\/python|keras\/(?:src|engine|utils|layers)|numpy\/(?:_?core|lib)|pandas\/(?:core|io|_libs)|pyarrow|sklearn|gym(?:nasium)?\/(?:core\.py|wrappers|spaces|utils|envs\/registration\.py)|pytorch_lightning|lightning\/pytorch)(?:\/|$)/

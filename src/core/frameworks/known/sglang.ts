@@ -4,7 +4,7 @@ export default {
   id: 'sglang',
   name: 'SGLang',
   module: 'sglang',
-  code: /^(?:srt|lang|cli|test|jit_kernel|multimodal_gen)\/|^(?:launch_server|utils|__init__)\.py/,
+  code: /^(?:srt|lang|backend|cli|test|jit_kernel|multimodal_gen)\/|^(?:launch_server|api|bench_serving|utils|__init__)\.py/,
   prints: /\bsglang\.(?:launch_server|srt)\b|server_args=ServerArgs\(|\bSGLangEngine\b/,
   command: /\blaunch_server\b|\bsglang serve\b|\bhttp_server\.py|server_args=ServerArgs\(|Uvicorn running/,
   settings: {

@@ -34,6 +34,10 @@ export default {
   },
   samples: [
     fromLibrary(
+      'http.client.RemoteDisconnected: Remote end closed connection',
+      '/home/ray/anaconda3/lib/python3.12/http/client.py:_read_status',
+    ),
+    fromLibrary(
       "requests.exceptions.ReadTimeout: HTTPSConnectionPool(host='models.example.org', port=443): Read timed out.",
       'requests/adapters.py:send',
     ),

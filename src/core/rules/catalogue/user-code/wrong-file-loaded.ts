@@ -10,6 +10,7 @@ export default {
   summary: '"invalid load key" and its kin when your code loads a file: it is of another format, or cut short.',
   matches: (clues) =>
     !isUnpickling(clues) &&
+    !clues.raisedIn(/\/zmq\//) &&
     (clues.says(
       'invalid load key',
       'Failed to interpret file … as a pickle',
