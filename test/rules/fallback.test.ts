@@ -55,3 +55,10 @@ test('a plain bug in Serve’s controller is not blamed on a setting', () => {
   expect(category).toBe('dependency')
   expect(nextSteps.join()).toContain('newest release')
 })
+
+test('a call with too many arguments between a framework and a library points to their versions', () => {
+  const error = 'TypeError: varlen() takes 14 positional arguments but 15 were given'
+  expect(diagnose(inWorker(error, 'vllm/attention/layer.py:forward', 'kernels/ops.py:apply')).category).toBe(
+    'dependency',
+  )
+})

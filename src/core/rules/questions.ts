@@ -94,7 +94,7 @@ export function raisingLibrary(clues: Clues): string | undefined {
 }
 
 const CONNECTION_ERROR =
-  /^(Read|Connect)Timeout(Error)?$|^(RemoteDisconnected|NameResolutionError|MaxRetryError|NewConnectionError|ProtocolError|ProxyError|URLError|HTTPError|HTTPStatusError|HfHubHTTPError|SSLError|SSLCertVerificationError|gaierror|IncompleteRead|ChunkedEncodingError|ConnectError|ClientConnectorError|ServerDisconnectedError|CommError|RateLimitError|APIConnectionError|APITimeoutError|EndpointConnectionError|Connection(Reset|Refused|Aborted)?Error)$/
+  /^(Read|Connect)Timeout(Error)?$|^(RemoteDisconnected|NameResolutionError|MaxRetryError|NewConnectionError|ProtocolError|ProxyError|URLError|HTTPError|HTTPStatusError|HfHubHTTPError|SSLError|SSLCertVerificationError|gaierror|IncompleteRead|ChunkedEncodingError|ConnectError|ClientConnectorError|ClientPayloadError|SSLEOFError|ServerDisconnectedError|CommError|RateLimitError|APIConnectionError|APITimeoutError|EndpointConnectionError|Connection(Reset|Refused|Aborted)?Error)$/
 
 /** Whether the root is a request over the network that failed. */
 export function isConnectionFailure(clues: Clues): boolean {

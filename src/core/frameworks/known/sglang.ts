@@ -22,5 +22,6 @@ export default {
     waking: /:resume_memory_occupation$/m,
     rollout: /\/sglang\/.*:(?:run_batch|forward_batch_generation|init_memory_pool|init_(?:cuda|device)_graphs)$/m,
   },
-  givesUp: /(?:Scheduler|TpModelWorkerClient|DetokenizerManager|DataParallelController) hit an exception/,
+  givesUp:
+    /(?:Scheduler|TpModelWorkerClient|DetokenizerManager|DataParallelController|TokenizerManager) hit an exception|Initialization failed\. \w+_init_state/,
 } satisfies Framework

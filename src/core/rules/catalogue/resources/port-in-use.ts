@@ -7,7 +7,11 @@ export default {
   category: 'resources',
   title: 'A port is already in use',
   summary: '"Address already in use": workers or clusters on one machine want the same port.',
-  matches: (clues) => clues.says('Address already in use', 'EADDRINUSE', 'Only one usage of each socket address'),
+  beats: ['outside-service'],
+  matches: (clues) =>
+    clues.says('Address already in use', 'EADDRINUSE', 'Only one usage of each socket address') ||
+    // Uvicorn only logs it and stops, and then the server's own first request fails.
+    (clues.is('ConnectionRefusedError') && clues.log.says('attempting to bind on address … already in use')),
   explain: (clues) => ({
     confidence: 'medium',
     explanation: `Another process already listens on ${optional`port ${clues.find(/(?:port:? |\]:|\d:)(\d{4,5})\b/)}` || 'the port'}. Processes on one node share its ports, so a fixed port works for only one of them.`,
@@ -18,6 +22,9 @@ export default {
         'A framework that picks a free port can lose it to another process before it binds. Then starting again is enough.',
     ],
   }),
-  samples: [fromUser('OSError: [Errno 98] Address already in use')],
+  samples: [
+    `ERROR:    [Errno 98] error while attempting to bind on address ('::', 3100): address already in use\n${fromUser('ConnectionRefusedError: [Errno 111] Connection refused')}`,
+    fromUser('OSError: [Errno 98] Address already in use'),
+  ],
   nearMisses: [fromUser('ValueError: name already in use')],
 } satisfies Rule

@@ -1,4 +1,4 @@
-import { mayBeEdited } from '../../known-facts'
+import { frameworkFrame, mayBeEdited } from '../../known-facts'
 import { pythonHint } from '../../near-names'
 import type { Rule } from '../../rule'
 import { stepFor } from '../../run-settings'
@@ -36,7 +36,7 @@ export default {
     // People write their reward functions into a trainer's checkout.
     const isWithinCheckout = mayBeEdited(clues) && /reward|score/i.test(callee)
     const betweenLibraries =
-      keyword !== undefined &&
+      (keyword !== undefined || (!clues.situation.userFrame && frameworkFrame(clues) && !mayBeEdited(clues))) &&
       clues.innermost !== undefined &&
       !isUsersCall &&
       !isWithinCheckout &&
