@@ -23,6 +23,9 @@ export type * from './model/stall'
 export type * from './model/text'
 export { decodeText } from './text/decode'
 
+/** The folders of `resources/example`. */
+export const EXAMPLES = ['sweep', 'ranks', 'hang'] as const
+
 export type OpenRequest =
   | { kind: 'paths'; paths: string[] }
   | { kind: 'text'; name: string; text: string }
@@ -30,7 +33,8 @@ export type OpenRequest =
   | { kind: 'upload'; files: { name: string; base64: string }[] }
   /** `paths` are results folders to merge with the cluster's logs. */
   | { kind: 'cluster'; url: string; token?: string; paths: string[] }
-  | { kind: 'example' }
+  /** With no name, the sweep. */
+  | { kind: 'example'; name?: (typeof EXAMPLES)[number] }
 
 export interface OpenResult {
   /** Newest first. */
@@ -168,7 +172,9 @@ export type MenuCommand =
   | 'open-file'
   | 'paste-log'
   | 'connect'
-  | 'example'
+  | 'example-sweep'
+  | 'example-ranks'
+  | 'example-hang'
   | 'runs'
   | 'back'
   | 'forward'

@@ -56,7 +56,7 @@ describe.runIf(process.platform === 'linux' && process.env.RAYCAUSE_TEST_INSTALL
     const ripgrep = execFileSync(process.execPath, ['--no-warnings', '--print', script], { encoding: 'utf8' }).trim()
     expect(ripgrep).toContain(unpacked)
     expect(execFileSync(ripgrep, ['--version'], { encoding: 'utf8' })).toContain('ripgrep')
-    for (const name of ['example/ray_results', 'python/sitecustomize.py']) {
+    for (const name of ['example/sweep/ray_results', 'python/sitecustomize.py']) {
       expect(existsSync(join(unpacked, 'resources', name)), name).toBe(true)
     }
   })

@@ -58,7 +58,7 @@ describe.skipIf(!process.env.RAYCAUSE_TEST_INSTALL).each(Object.entries(sources)
       const example = join(folder, 'node_modules', 'raycause', 'resources', 'example')
       const { status, stdout } = spawnSync(command, ['diagnose', '--format', 'json', example], { encoding: 'utf8' })
       expect(status).toBe(1)
-      expect(JSON.parse(stdout).causes.length).toBeGreaterThan(2)
+      expect(JSON.parse(stdout).causes).toHaveLength(5)
     })
 
     test('serves the window and its engine', async ({ onTestFinished }) => {
@@ -72,7 +72,7 @@ describe.skipIf(!process.env.RAYCAUSE_TEST_INSTALL).each(Object.entries(sources)
 
     test('answers a coding agent', async ({ onTestFinished }) => {
       const client = new Client({ name: 'test', version: '1' })
-      const example = join(folder, 'node_modules', 'raycause', 'resources', 'example')
+      const example = join(folder, 'node_modules', 'raycause', 'resources', 'example', 'sweep')
       await client.connect(new StdioClientTransport({ command, args: ['mcp', example] }))
       onTestFinished(() => client.close())
       expect(JSON.stringify(await client.callTool({ name: 'diagnose_run', arguments: {} }))).toContain('Cause 3')

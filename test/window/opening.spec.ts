@@ -27,8 +27,21 @@ test('with no runs, the start page says where it looked and offers the example',
   await expect(page.getByText('No Ray runs found')).toBeVisible()
   await expect(page.getByRole('listitem').filter({ hasText: join(home, 'ray_results') })).toContainText('not there yet')
   await expectAccessible(page)
-  await page.getByRole('button', { name: 'Open the example' }).click()
+  await page.getByRole('button', { name: 'Open an example' }).click()
   await expect(parts(page).item(/Root cause/)).toBeInViewport()
+})
+
+test('the start page offers a sweep, a failed rank and a hang', async ({ openWindow }) => {
+  const page = await openWindow([], { home: scratchFolder() })
+  for (const [name, cause] of [
+    ['A failed sweep', 'A misspelt attribute'],
+    ['A failed rank', 'rank 2 of WorkerDict'],
+    ['A hang', 'Rank 1 is stuck on a lock'],
+  ]) {
+    await page.getByRole('group', { name: 'Examples' }).getByRole('button', { name }).click()
+    await expect(page.getByRole('complementary', { name: 'Diagnosis' })).toContainText(cause)
+    await page.keyboard.press('r')
+  }
 })
 
 test('runs in the default places are listed, and an added place is kept', async ({ openWindow }) => {

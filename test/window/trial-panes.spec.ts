@@ -82,7 +82,7 @@ test('a copied config keeps its floats', async ({ openWindow }) => {
 })
 
 test('an attempt that failed at once is not covered by the next', async ({ openWindow }) => {
-  const page = await openWindow([join(projectRoot, 'resources/example')])
+  const page = await openWindow([join(projectRoot, 'resources/example/sweep')])
   await page.getByRole('tab', { name: 'Timeline' }).click()
   await page
     .getByRole('option', { name: /Recovered/ })

@@ -53,7 +53,13 @@ export function setMenu(recent: string[], open: (paths: string[]) => void): void
     { role: 'windowMenu' },
     {
       role: 'help',
-      submenu: [item('Keyboard Shortcuts', 'shortcuts'), item('Open the Example', 'example'), { role: 'about' }],
+      submenu: [
+        item('Keyboard Shortcuts', 'shortcuts'),
+        item('Example: A Failed Sweep', 'example-sweep'),
+        item('Example: A Failed Rank', 'example-ranks'),
+        item('Example: A Hang', 'example-hang'),
+        { role: 'about' },
+      ],
     },
   ]
   Menu.setApplicationMenu(Menu.buildFromTemplate(template))

@@ -15,7 +15,7 @@ export function inputListOf(request: OpenRequest): InputList {
     case 'paths':
       return { paths: request.paths }
     case 'example':
-      return { paths: [outsideAsar(appFile('resources', 'example'))] }
+      return { paths: [outsideAsar(appFile('resources', 'example', request.name ?? 'sweep'))] }
     case 'cluster': {
       const url = isDashboardUrl(request.url) ? request.url : `http://${request.url}`
       return { paths: [url, ...request.paths], clusterToken: request.token }

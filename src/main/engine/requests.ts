@@ -1,6 +1,6 @@
 // What a window may send. Its messages are checked here, since the engine cannot know who wrote them.
 import * as z from 'zod/mini'
-import { REPORT_FORMATS, type EngineApi, type LogApi } from '../../core/protocol'
+import { EXAMPLES, REPORT_FORMATS, type EngineApi, type LogApi } from '../../core/protocol'
 import { type ArgumentSchemas, checkArguments } from '../check-arguments'
 import { settingsSchema } from '../settings/schema'
 
@@ -12,7 +12,7 @@ const openRequest = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('text'), name: text, text }),
   z.object({ kind: z.literal('upload'), files: z.array(z.object({ name: text, base64: text })) }),
   z.object({ kind: z.literal('cluster'), url: text, token: z.optional(text), paths }),
-  z.object({ kind: z.literal('example') }),
+  z.object({ kind: z.literal('example'), name: z.optional(z.enum(EXAMPLES)) }),
 ])
 
 const baseline = z.discriminatedUnion('kind', [

@@ -13,6 +13,7 @@ import {
   Sparkles,
   SunMoon,
 } from 'lucide-react'
+import { EXAMPLES } from '../../core/protocol'
 import { registerCommands, runCommand } from '../commands/registry'
 import { bridge, isMac } from '../host/bridge'
 import { chooseAndOpen } from '../open/inputs'
@@ -27,6 +28,8 @@ import { copyText } from '../ui/toast'
 
 /** The two side buttons of a mouse. */
 const MOUSE_COMMANDS: Record<number, string> = { 3: 'back', 4: 'forward' }
+
+export const EXAMPLE_TITLES = { sweep: 'A failed sweep', ranks: 'A failed rank', hang: 'A hang' }
 
 /** Commands that are there with or without a run. The desktop menu names them by id. */
 export function registerAppCommands(): void {
@@ -52,7 +55,13 @@ export function registerAppCommands(): void {
     },
     { ...opening, id: 'paste-log', title: 'Paste a log', icon: ClipboardPaste, run: () => openDialog('paste') },
     { ...opening, id: 'connect', title: 'Connect to a cluster', icon: Network, run: () => openDialog('connect') },
-    { ...opening, id: 'example', title: 'Open the example', icon: Sparkles, run: () => open({ kind: 'example' }) },
+    ...EXAMPLES.map((name) => ({
+      ...opening,
+      id: `example-${name}`,
+      title: `Example: ${EXAMPLE_TITLES[name]}`,
+      icon: Sparkles,
+      run: () => open({ kind: 'example', name }),
+    })),
     {
       ...opening,
       id: 'runs',

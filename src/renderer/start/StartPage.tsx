@@ -1,7 +1,8 @@
 import { ClipboardPaste, FolderOpen, FolderSearch, Network, Sparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Library } from '../../core/protocol'
+import { EXAMPLES, type Library } from '../../core/protocol'
 import { runCommand } from '../commands/registry'
+import { EXAMPLE_TITLES } from '../shell/app-commands'
 import { ProblemList } from '../shell/notices'
 import { Button } from '../ui/Button'
 import { EmptyState, LoadingState, Notice } from '../ui/states'
@@ -14,13 +15,12 @@ const WAYS = [
   { command: 'open-folder', icon: FolderOpen, title: 'Open a folder', hint: 'Results or a Ray session' },
   { command: 'paste-log', icon: ClipboardPaste, title: 'Paste a log', hint: 'A traceback or a console' },
   { command: 'connect', icon: Network, title: 'Connect', hint: 'To a cluster’s dashboard' },
-  { command: 'example', icon: Sparkles, title: 'Example', hint: 'A real sweep that failed' },
 ]
 
 function NoRuns({ progress }: Pick<Library, 'progress'>): ReactNode {
   const offer = (
-    <Button variant="primary" icon={Sparkles} onClick={() => runCommand('example')}>
-      Open the example
+    <Button variant="primary" icon={Sparkles} onClick={() => runCommand('example-sweep')}>
+      Open an example
     </Button>
   )
   return (
@@ -51,6 +51,14 @@ export function StartPage({ library }: { library: Library }): ReactNode {
               <strong>{title}</strong>
               <small>{hint}</small>
             </button>
+          ))}
+        </div>
+        <div role="group" aria-label="Examples" className={styles.examples}>
+          <small>Or try a recorded run:</small>
+          {EXAMPLES.map((name) => (
+            <Button key={name} size="small" icon={Sparkles} onClick={() => runCommand(`example-${name}`)}>
+              {EXAMPLE_TITLES[name]}
+            </Button>
           ))}
         </div>
         {library.offeredCluster && (
