@@ -18,7 +18,7 @@ const main: UserConfig['main'] = {
   build: {
     target: 'node20.19',
     rollupOptions: {
-      input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts', engine: 'src/main/engine/worker.ts' },
+      input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts', engine: 'src/main/engine/worker-start.ts' },
       external: ['bufferutil', 'utf-8-validate'],
       output: { ...output, comments: { legal: true, annotation: false, jsdoc: false } },
     },

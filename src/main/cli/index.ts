@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { loadFromCodeCache } from './code-cache'
+import { loadFromCodeCache } from '../code-cache'
 
 /** For `scripts/make-code-cache.mjs`. */
 export const saveCodeCache = loadFromCodeCache()

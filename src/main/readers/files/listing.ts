@@ -29,7 +29,9 @@ export class Listing {
     this.exists = stat?.kind === 'folder'
     this.identity = stat?.identity ?? ''
     const period = !this.folder.isLocal ? REMOTE_PERIOD : this.mayMissChanges ? 0 : LOCAL_PERIOD
-    if (stampOf(stat) === this.stamp && !turn.isDue(this.listedAt, period)) return this.entries
+    // One thorough reading comes by several times, and a folder may hold tens of thousands.
+    const isFresh = period === LOCAL_PERIOD && Math.abs(turn.now - this.listedAt) < DATE_STEP
+    if (stampOf(stat) === this.stamp && (isFresh || !turn.isDue(this.listedAt, period))) return this.entries
 
     const entries = this.exists ? await this.folder.list() : []
     const known = this.entries

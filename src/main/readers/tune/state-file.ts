@@ -38,11 +38,15 @@ const WANTED_FIELD =
 const DOCUMENT_END = '\\n}"'
 const NEXT_FIELD = ',\\n  \\"'
 
+const MANAGER_FIELD = '\\n  \\"checkpoint_manager'
+const CHECKPOINT_IN_HEX = Buffer.from('/checkpoint_').toString('hex')
+
 function escapedFields(document: string): Fields {
   const members: string[] = []
   for (const { index } of document.matchAll(WANTED_FIELD)) {
     const end = document.indexOf(NEXT_FIELD, index)
-    members.push(document.slice(index, end < 0 ? undefined : end))
+    const member = document.slice(index, end < 0 ? undefined : end)
+    if (!member.startsWith(MANAGER_FIELD) || member.includes(CHECKPOINT_IN_HEX)) members.push(member)
   }
   const unescaped = parseJson(`"{${members.join()}}"`)
   const fields = typeof unescaped === 'string' ? parsePythonJson(unescaped) : undefined

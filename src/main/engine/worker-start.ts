@@ -1,0 +1,4 @@
+import { loadFromCodeCache } from '../code-cache'
+
+loadFromCodeCache()
+void import('./worker')
