@@ -16,6 +16,7 @@ describe('whose file it is', () => {
     ['/work/fork/verl/third_party/vllm/worker/model.py', 'verl'],
     ['/tmp/ray/s/runtime_resources/working_dir_files/_ray_pkg_1/verl/trainer/main_ppo.py', 'verl'],
     ['/env/lib/python3.12/site-packages/vllm/anything.py', 'vllm'],
+    ['/env/lib/python3.12/site-packages/vllm-0.6.5-py3.12.egg/vllm/config.py', 'vllm'],
     ['/sgl-workspace/sglang/python/sglang/srt/managers/scheduler.py', 'sglang'],
     ['/opt/Megatron-LM/megatron/core/parallel_state.py', 'megatron'],
     ['C:\\code\\OpenRLHF\\openrlhf\\cli\\train_ppo_ray.py', 'openrlhf'],

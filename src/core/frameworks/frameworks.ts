@@ -34,7 +34,7 @@ export function anyOf(kind: 'summaries' | 'givesUp' | 'finishes'): RegExp {
 
 const BY_MODULE = new Map(FRAMEWORKS.flatMap((framework) => (framework.module ? [[framework.module, framework]] : [])))
 const MODULE_FOLDER = new RegExp(`(?<=^|/)(?:${[...BY_MODULE.keys()].join('|')})(?=/)`, 'g')
-const INSTALLED = /-packages\/([^/]+)/
+const INSTALLED = /-packages\/(?:[^/]+\.egg\/)?([^/]+)/
 
 /** The framework that a file belongs to, whether it is installed or a checkout. */
 export function frameworkOf(file: string): Framework | undefined {
