@@ -2,6 +2,9 @@ import type { Rule } from '../../rule'
 import { fromUser, inWorker } from '../../sample'
 import { code } from '../../wording'
 
+/** Ray Data often drops the parser's own error, and leaves only these. */
+const RAYS_OWN_WORDS = ['Failed to read CSV file', 'Failed to read JSON file', 'load image file at path']
+
 export default {
   id: 'data-file-unreadable',
   category: 'user-code',
@@ -10,10 +13,11 @@ export default {
   links: [{ title: 'Loading data', url: 'https://docs.ray.io/en/latest/data/loading-data.html' }],
   matches: (clues) =>
     clues.through(/ray\/data\/.*(?:csv|json|image)_datasource\.py/) &&
-    clues.is('ArrowInvalid', 'UnidentifiedImageError', 'JSONDecodeError', 'UnicodeDecodeError'),
+    (clues.is('ArrowInvalid', 'UnidentifiedImageError', 'JSONDecodeError', 'UnicodeDecodeError') ||
+      (clues.is('ValueError') && clues.says(...RAYS_OWN_WORDS))),
   explain: (clues) => ({
-    confidence: 'medium',
-    explanation: `${code(clues.chain.find(/CSV file: (\S+?)\. Please|at path '([^']+)'/), 'A file')} is not what the reader expects: ${code(clues.text)}.`,
+    confidence: clues.chain.says(...RAYS_OWN_WORDS) ? 'high' : 'medium',
+    explanation: `${code(clues.chain.find(/(?:CSV|JSON) file: (.+?)\. Please|at path '([^']+)'/), 'A file')} is not what the reader expects${clues.is('ValueError') ? '' : `: ${code(clues.text)}`}.`,
     nextSteps: [
       clues.says('straddling object')
         ? 'One record is larger than a block. Pass `read_options=pyarrow.json.ReadOptions(block_size=…)` with a larger size.'
@@ -25,6 +29,10 @@ export default {
   samples: [
     inWorker(
       'pyarrow.lib.ArrowInvalid: CSV parse error: Expected 3 columns, got 4',
+      'ray/data/_internal/datasource/csv_datasource.py:_read_stream',
+    ),
+    inWorker(
+      'ValueError: Failed to read CSV file: rows/part-2.csv. Please check the CSV file has correct format.',
       'ray/data/_internal/datasource/csv_datasource.py:_read_stream',
     ),
   ],
