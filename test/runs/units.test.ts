@@ -133,6 +133,7 @@ describe('Data', () => {
 
   test('a file that cannot be read is named', async () => {
     const { causes } = await fromFiles('data-bad-file')
+    expect(causes[0]).toMatchObject({ rule: 'data-file-unreadable', confidence: 'high' })
     expect(causes[0].explanation).toContain(
       'operator `ReadCSV->Map(<lambda>)->Project`, at the file `rows/part-2.csv`.',
     )
@@ -150,4 +151,11 @@ test('workers that never register with the raylet are noticed', async () => {
   const { noticed, causes } = await onlyRun(rayFolders(folder))
   expect(causes).toEqual([])
   expect(noticed).toContainEqual(expect.objectContaining({ rule: 'node-start-failed', count: 2 }))
+})
+
+test('a driver’s run has the script that its traceback names, and keeps its session’s name', async () => {
+  const { run } = await onlyRun([program('data-bad-file')])
+  expect(run).toMatchObject({ script: 'train.py', name: run.sessions[0] })
+  expect((await fromFiles('data-bad-file')).run.script).toBeUndefined()
+  expect((await onlyRun([recording('2.54.0-train-v2-rank')])).run.script).toBeUndefined()
 })

@@ -98,6 +98,8 @@ export interface RunDescription {
   jobId?: string
   /** The command that its job ran. */
   entrypoint?: string
+  /** The file name of its script, for a run whose `name` is only its session's or its driver's. */
+  script?: string
   state: RunState
   ray: string | null
   python: string | null

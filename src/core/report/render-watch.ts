@@ -1,4 +1,5 @@
 import type { Cause, RunDiagnosis } from '../model/run'
+import { runTitle } from '../model/run-title'
 import { createTerminal } from './formats/terminal'
 import { causeLines } from './formats/text-cause'
 import { outcomeLines } from './formats/text-outcome'
@@ -34,5 +35,5 @@ export async function renderOutcome(
   // The nodes tell which words are host names.
   const { value } = await redact({ run, nodes }, options.anonymize ? aliases : null, options)
   const terminal = createTerminal(options)
-  return `${[terminal.colours.bold(oneLine(value.run.name)), ...outcomeLines(terminal, value.run)].join('\n')}\n\n`
+  return `${[terminal.colours.bold(oneLine(runTitle(value.run))), ...outcomeLines(terminal, value.run)].join('\n')}\n\n`
 }

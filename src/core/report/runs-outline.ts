@@ -1,6 +1,7 @@
 // What the text, Markdown and HTML reports show of several runs.
 import { type CauseGroup, groupCauses, hasOwnMessage } from '../model/cause-groups'
 import { type Cause, type Noticed, OUTCOMES, type RunDiagnosis, type Trial } from '../model/run'
+import { runTitle } from '../model/run-title'
 import type { Trimmer } from './detail'
 import { requestsLine } from './job-wording'
 import { BEGAN_IN, originText } from './origin-wording'
@@ -56,7 +57,7 @@ function earlyEndsText(group: CauseGroup): string {
 
 function runNames({ occurrences }: CauseGroup): string {
   return listSome(
-    occurrences.map(({ diagnosis }) => clip(diagnosis.run.name, SHOWN.name)),
+    occurrences.map(({ diagnosis }) => clip(runTitle(diagnosis.run), SHOWN.name)),
     SHOWN.names,
   )
 }
@@ -110,7 +111,7 @@ export function occurrencesOf(
       index === 0 ? 'shown here' : origin && `${BEGAN_IN.toLowerCase()} ${origin}`,
     ]
     return {
-      name: clip(run.name, SHOWN.name),
+      name: clip(runTitle(run), SHOWN.name),
       facts: facts.filter(Boolean).join(' · '),
       error: differ ? errorLine(cause) : null,
       requests: index > 0 ? requestsLine(cause) : null,

@@ -220,6 +220,7 @@ const run = z.object({
   job: about('The submission id of its job.', z._default(z.nullable(text), null)),
   jobId: z.optional(about('The id that Ray gave its driver.', text)),
   entrypoint: z.optional(text),
+  script: z.optional(about('Its script’s file name, where `name` is only that of a session or a driver.', text)),
   state: z.enum(['live', 'finished', 'dead']),
   outcome: about('Missing in reports of the first release.', z.optional(z.enum(OUTCOMES))),
   outcomeReason: z.optional(text),

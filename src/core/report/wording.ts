@@ -87,6 +87,7 @@ function stateText({ state, outcome }: RunInfo): string | null {
 
 export function runFacts(run: RunInfo): string[] {
   return [
+    run.script && run.name,
     run.ray && `Ray ${run.ray}`,
     run.python && `Python ${run.python}`,
     run.os,

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SECOND } from '../../core/model/clock'
 import type { RunDiagnosis } from '../../core/model/run'
+import { runTitle } from '../../core/model/run-title'
 import { compareRuns } from '../../core/report/compare'
 import { DATA_NOTE } from '../../core/report/formats/brief-cause'
 import { wholeCause } from '../../core/report/formats/whole-cause'
@@ -41,7 +42,7 @@ async function entryOf(diagnosis: RunDiagnosis, privacy: Privacy): Promise<strin
   const { run, trials, causes } = diagnosis
   const counts = [trialsText(trials), causes.length > 0 && plural(causes.length, 'cause')].filter(Boolean)
   const lines = [
-    [OUTCOME_LABELS[run.outcome], `\`${run.name}\``, ...runFacts(run), ...counts].join(' · '),
+    [OUTCOME_LABELS[run.outcome], `\`${runTitle(run)}\``, ...runFacts(run), ...counts].join(' · '),
     ...causes.slice(0, 1).map(({ title }) => `  Largest cause: ${title}`),
     ...run.paths.slice(0, 1).map((path) => `  ${path}`),
   ]

@@ -1,6 +1,8 @@
 import { RUN_LIMITS } from '../../core/limits'
 import { toTime } from '../../core/model/clock'
 import type { RunFacts } from '../../core/model/facts'
+import { isFailure } from '../../core/model/observation'
+import { baseName } from '../../core/model/paths'
 import type { RayNode, RunDescription, RunEvent, RunState } from '../../core/model/run'
 import { platformIn } from '../../core/observe/platform'
 import { programStart, type RunPlan } from '../engine/discovery/plans'
@@ -23,6 +25,17 @@ interface Run {
   problems: string[]
 }
 
+/** Ray's files do not name a driver's script. A dashboard does, and so does a traceback that ended it. */
+function scriptOf({ job }: RunPlan, consoles: OutputFile[]): string | undefined {
+  const started = job?.program.entrypoint?.split(' ').find((word) => /^[^=]+\.py$/.test(word))
+  const printed = (job?.others.length ? [] : consoles)
+    .flatMap(({ observed }) => observed?.observations.filter(isFailure) ?? [])
+    .flatMap(({ isDriver, chain }) => (isDriver ? chain.flatMap(({ frames }) => frames[0] ?? []) : []))
+    .findLast((frame) => frame.function === '<module>' && frame.owner === 'user' && frame.file.endsWith('.py'))
+  const path = started ?? printed?.file
+  return path && baseName(path)
+}
+
 function infoOf({ id, plan, experiment, consoles, state, vitals, zoneOffset, gone }: Run): RunDescription {
   const session = plan.sessions.at(-1)
   const trials = [...(experiment?.trials.values() ?? [])]
@@ -41,12 +54,14 @@ function infoOf({ id, plan, experiment, consoles, state, vitals, zoneOffset, gon
   const experimentPath =
     experiment?.states.experimentPath ??
     plan.experiment?.copies.findLast(({ folder }) => folder.name !== 'driver_artifacts')?.folder.path
+  const script = !experiment && !program?.submission && trainRuns.length !== 1 && scriptOf(plan, consoles)
   return {
     id,
     name: (trainRuns.length === 1 && !program?.submission && trainRuns[0]) || plan.name,
     job: program?.submission ?? null,
     ...(program?.jobIds[0] && { jobId: program.jobIds[0] }),
     ...(program?.entrypoint && { entrypoint: program.entrypoint }),
+    ...(script && { script }),
     kind: trainRuns.length > 0 || trainable?.endsWith('Trainer') ? 'train' : experiment ? 'tune' : 'session',
     state,
     ray: told('ray'),

@@ -2,6 +2,7 @@ import { Command as Cmdk } from 'cmdk'
 import { Box, Bug, ChevronRight, Eye, FlaskConical, History, Search } from 'lucide-react'
 import { Dialog } from 'radix-ui'
 import { useState, type ReactNode } from 'react'
+import { runTitle } from '../../core/protocol'
 import { OUTCOME_LOOKS } from '../outcome/OutcomeBadge'
 import { runDetails } from '../start/run-names'
 import { closeDialog, selectCause, selectUnit } from '../state/actions'
@@ -53,7 +54,7 @@ function destinations(words: string[], matches: (text: string) => boolean): Comm
   const runs = (library?.runs ?? []).map((summary) => ({
     id: `run ${summary.run.id}`,
     title: [
-      summary.run.name,
+      runTitle(summary.run),
       details.get(summary.run.id),
       OUTCOME_LOOKS[summary.run.outcome].label,
       plural(summary.causes.length, 'cause'),

@@ -12,6 +12,7 @@ import {
   Settings,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { runTitle } from '../../core/protocol'
 import { runCommand } from '../commands/registry'
 import { shortcutKeys } from '../commands/shortcuts'
 import { host } from '../host/host'
@@ -44,7 +45,7 @@ function RunSwitcher(): ReactNode {
   const details = runDetails(runs)
   const items = others.map((other) => ({
     // Pasted logs share a name, so a lone cause is named.
-    label: `${[other.run.name, details.get(other.run.id)].filter(Boolean).join(' · ')} · ${(other.causes.length === 1 && other.causes[0]?.title) || (other.causes.length > 0 ? plural(other.causes.length, 'cause') : OUTCOME_LOOKS[other.run.outcome].label)}`,
+    label: `${[runTitle(other.run), details.get(other.run.id)].filter(Boolean).join(' · ')} · ${(other.causes.length === 1 && other.causes[0]?.title) || (other.causes.length > 0 ? plural(other.causes.length, 'cause') : OUTCOME_LOOKS[other.run.outcome].label)}`,
     run: () => openRun(other.run.id),
   }))
   return (
@@ -66,7 +67,7 @@ function RunSummary(): ReactNode {
         /
       </span>
       <h1 className="truncate" title={[run.name, ...run.paths].join('\n')}>
-        {run.name}
+        {runTitle(run)}
       </h1>
       <RunSwitcher />
       <OutcomePopover run={run}>

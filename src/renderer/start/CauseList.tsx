@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { CauseEntry, RunSummary } from '../../core/protocol'
+import { type CauseEntry, type RunSummary, runTitle } from '../../core/protocol'
 import { openRun } from '../state/watch'
 import { Button } from '../ui/Button'
 import { formatTime, plural } from '../ui/format'
@@ -34,7 +34,7 @@ function Entry({ entry, runs }: { entry: CauseEntry; runs: RunSummary[] }): Reac
         return (
           run && (
             <button key={runId} type="button" onClick={() => openRun(runId, fingerprint)}>
-              <span className="truncate">{run.name}</span>
+              <span className="truncate">{runTitle(run)}</span>
               {run.job && run.job !== run.name && <small className="truncate">job {run.job}</small>}
               <OutcomeBadge run={run} />
               <code className="truncate">{error}</code>

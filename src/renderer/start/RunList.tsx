@@ -1,6 +1,6 @@
 import { Info, Search, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { Library, RunSummary } from '../../core/protocol'
+import { type Library, type RunSummary, runTitle } from '../../core/protocol'
 import { engine } from '../engine/client'
 import { JobLabel } from '../header/JobLabel'
 import { RunState } from '../header/RunState'
@@ -32,7 +32,7 @@ function RunRow({
   return (
     <button type="button" className={styles.run} title={run.paths.join('\n')} onClick={() => openRun(run.id)}>
       <span className={styles.runName}>
-        <strong className="truncate">{run.name}</strong>
+        <strong className="truncate">{runTitle(run)}</strong>
         {detail && <small className="truncate">{detail}</small>}
         <OutcomeBadge run={run} />
         <RunState run={run} />
@@ -78,6 +78,7 @@ function fits({ run, causes }: RunSummary, words: string[]): boolean {
     run.id,
     run.job,
     run.jobId,
+    run.script,
     run.entrypoint,
     run.state,
     OUTCOME_LOOKS[run.outcome].label,

@@ -1,4 +1,4 @@
-import { groupBy, type RunSummary } from '../../core/protocol'
+import { groupBy, type RunSummary, runTitle } from '../../core/protocol'
 import { formatTime } from '../ui/format'
 
 /** Each path without the folders that all of them start or end with. */
@@ -23,7 +23,7 @@ function detailsOf(namesakes: RunSummary[]): string[] {
 
 /** By run id, what tells a run from others of its name: its folder, else its start, else its id. */
 export function runDetails(runs: RunSummary[]): Map<string, string> {
-  const byName = groupBy(runs, ({ run }) => run.name)
+  const byName = groupBy(runs, ({ run }) => runTitle(run))
   return new Map(
     [...byName.values()]
       .filter((namesakes) => namesakes.length > 1)

@@ -2,6 +2,7 @@
 import { REPORT_LIMITS } from '../../limits'
 import type { Comparison } from '../../model/export'
 import type { Cause, RunDiagnosis } from '../../model/run'
+import { runTitle } from '../../model/run-title'
 import { jobLine } from '../job-wording'
 import { NOTICED } from '../noticed-outline'
 import { outcomeText } from '../outcome-wording'
@@ -100,7 +101,7 @@ function runParts(diagnosis: RunDiagnosis, report: Report, inFull: Set<Cause>, l
     all.filter((cause) => !inFull.has(cause)).map((cause) => `id ${cause.fingerprint}: ${text(cause)}`)
   return [
     [
-      `Run: ${sentence([run.name, ...runFacts(run)].join(' · '), level)}`,
+      `Run: ${sentence([runTitle(run), ...runFacts(run)].join(' · '), level)}`,
       ...(job ? [quoted(job, level)] : []),
       `Outcome: ${sentence(outcomeText(run), level)}`,
       ...outcomeEvidence.flatMap((evidence) => [

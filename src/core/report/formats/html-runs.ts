@@ -1,5 +1,6 @@
 // An HTML report on several runs: each bug once, then each run's outcome.
 import type { Cause } from '../../model/run'
+import { runTitle } from '../../model/run-title'
 import type { Trimmer } from '../detail'
 import { NOTICED } from '../noticed-outline'
 import { noCauseText } from '../outcome-wording'
@@ -49,7 +50,7 @@ function runHtml(
     const anchor = index !== undefined && anchorOf(index)
     return markup`<li>${anchor ? markup`<a href="#${anchor}">${label}</a>` : label}${error && markup`: <code>${error}</code>`}</li>`
   })
-  return markup`<div class="run"><h3>${clip(diagnosis.run.name, LINE_LENGTH)}</h3>
+  return markup`<div class="run"><h3>${clip(runTitle(diagnosis.run), LINE_LENGTH)}</h3>
 ${runHeadHtml(diagnosis.run, trimmer)}${trialStrip(diagnosis, trimmer, indexes)}${alertsHtml(diagnosis, trimmer)}
 ${items.length > 0 ? markup`<ul>${items}</ul>` : markup`<p>${noCauseText(diagnosis)}</p>`}
 ${eventsHtml(diagnosis, trimmer)}${trialTable(diagnosis, trimmer, indexes)}</div>\n`

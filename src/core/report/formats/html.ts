@@ -1,5 +1,6 @@
 import { REPORT_LIMITS } from '../../limits'
 import type { Cause, RunDiagnosis } from '../../model/run'
+import { runTitle } from '../../model/run-title'
 import { renderToFit, type Trimmer } from '../detail'
 import { NOTICED, noticedInFull } from '../noticed-outline'
 import { noCauseText } from '../outcome-wording'
@@ -80,7 +81,7 @@ function runHtml(diagnosis: RunDiagnosis, report: Report, trimmer: Trimmer): Mar
     )
   const [onlyTrial] = trials.length === 1 && causes.length + recovered.length === 0 ? trials : []
   return markup`<section>
-<p class="kicker">Ray failure report</p><h1>${clip(run.name, LINE_LENGTH)}</h1>
+<p class="kicker">Ray failure report</p><h1>${clip(runTitle(run), LINE_LENGTH)}</h1>
 ${runHeadHtml(run, trimmer)}
 ${trialStrip(diagnosis, trimmer)}
 ${alertsHtml(diagnosis, trimmer)}

@@ -1,5 +1,6 @@
 // The parts of a Markdown report that one run and several share.
 import type { Cause, RunDiagnosis } from '../../model/run'
+import { runTitle } from '../../model/run-title'
 import type { Trimmer } from '../detail'
 import { entrypointText, jobText } from '../job-wording'
 import { trimOutcome } from '../outcome-wording'
@@ -11,7 +12,7 @@ export const CELL_LENGTH = 120
 
 /** Its name, job, facts and outcome. */
 export function environmentMarkdown({ run, trials }: RunDiagnosis, trimmer: Trimmer): string {
-  const name = code(clip(run.name, CELL_LENGTH))
+  const name = code(clip(runTitle(run), CELL_LENGTH))
   const facts = [...runFacts(run), trialsText(trials)].filter(Boolean).map((fact) => plain(clip(fact, CELL_LENGTH)))
   return blocks([
     `**${run.kind === 'text' ? 'Log' : 'Run'}** ${[name, ...facts].join(' · ')}`,

@@ -1,6 +1,7 @@
 // The parts of a text report that one run and several share.
 import type { Comparison } from '../../model/export'
 import type { Cause, RunDiagnosis } from '../../model/run'
+import { runTitle } from '../../model/run-title'
 import { jobLine } from '../job-wording'
 import { noCauseText } from '../outcome-wording'
 import { oneLine } from '../plain-text'
@@ -19,7 +20,7 @@ export function runHeadLines(terminal: Terminal, diagnosis: RunDiagnosis): strin
   const counts = [trialsText(trials), causes.length > 0 && plural(causes.length, 'cause')].filter(Boolean).join(' · ')
   const facts = dim(oneLine(runFacts(run).join(' · ')))
   return paragraphs([
-    [bold(oneLine(run.name)), oneLine(jobLine(run) ?? ''), facts, counts].filter(Boolean),
+    [bold(oneLine(runTitle(run))), oneLine(jobLine(run) ?? ''), facts, counts].filter(Boolean),
     causes.length === 0 ? [bold(noCauseText(diagnosis))] : [],
     outcomeLines(terminal, run),
     alerts.flatMap((alert) => wrap(terminal, alert.text, '! ').map(yellow)),

@@ -86,11 +86,13 @@ export class RecordReader {
     const events = folders.flatMap((folder) => (isShared ? folder.events.filter(isOwn) : folder.events))
     const closing = closingRecord(run, this.records)
     const [first] = this.records
+    const script = first && programName(first).split(' ').slice(1).at(-1)
     return {
       ...this.events.observe(events, this.records, closing, zoneOffset),
       consoles: [],
       run: {
         ...(run.kind === 'text' && first && { name: programName(first) }),
+        ...(run.kind === 'session' && run.job === null && script && { script }),
         ...(closing && run.state === 'live' && { state: experiment && hasUnfinishedWork ? 'dead' : 'finished' }),
       },
       foreignFolders: others.map(({ folder }) => folder),
