@@ -70,6 +70,16 @@ describe('Serve', () => {
     expect(parts(run)).toEqual(['replica Embedder  began', 'replica Gateway  followed'])
   })
 
+  test('the count is right where the logs are too long for every repeat to be read', async () => {
+    const folder = program('serve-requests')
+    const copies = (text) =>
+      Array.from({ length: 400 }, (_, copy) => text.replace(/\b[\da-f-]{36} --/g, (id) => `${copy}${id}`))
+    for (const log of pathsIn(folder, /worker-.*\.err$|replica_/)) edit(log, (text) => copies(text).join(''))
+    const { causes, warnings } = await onlyRun(rayFolders(folder))
+    expect(warnings.join()).toContain('only repeat earlier ones')
+    expect(causes).toMatchObject([{ requests: { failed: 2000, total: 8000 } }])
+  })
+
   test('Serve’s own logs are enough', async () => {
     const folder = program('serve-requests')
     for (const log of pathsIn(folder, /worker-.*\.err$/)) rmSync(log)

@@ -3,6 +3,7 @@ import { deploymentAt } from '../correlate/links/replica-lost'
 import type { Workers } from '../correlate/workers'
 import type { RunFacts } from '../model/facts'
 import { type Incident, membersOf } from '../model/incident'
+import { type Headway, isFailure } from '../model/observation'
 import type { FailedRequests } from '../model/run'
 import type { Deployment } from '../model/unit-names'
 import type { Extent } from '../rules/extent'
@@ -69,15 +70,28 @@ function requestsOf(
   wereLogged: boolean,
   facts: RunFacts,
 ): FailedRequests {
-  const answered = facts.observations.reduce(
-    (sum, each) => sum + (each.kind === 'progress' && each.mark === deployment?.id ? (each.count ?? 0) : 0),
-    0,
+  const logs = facts.observations.flatMap((each) =>
+    each.kind === 'progress' && each.mark === deployment?.id ? each : [],
   )
+  const answered = sumOf(logs, ({ count }) => count ?? 0)
   const total = answered + (wereLogged ? 0 : ids.length)
+  const read = new Set(
+    facts.observations.flatMap((each) =>
+      isFailure(each) && each.serving?.deployment?.id === deployment?.id ? (each.serving?.requestId ?? []) : [],
+    ),
+  )
+  // Of a long log not every repeated error is read. Those are this one's unless the deployment has another.
+  const unread = wereLogged ? Math.max(0, sumOf(logs, ({ failed }) => failed ?? 0) - read.size) : 0
+  const isExact = unread === 0 || new Set([...ids, ...read]).size === ids.length
+  const failed = isExact && unread > 0 ? Math.max(ids.length, read.size + unread) : ids.length
   return {
     deployment: deployment?.name ?? null,
-    failed: ids.length,
-    total: answered > 0 && total >= ids.length ? total : null,
+    failed,
+    total: isExact && answered > 0 && total >= failed ? total : null,
     ids: ids.slice(0, REQUEST_IDS),
   }
+}
+
+function sumOf(logs: Headway[], countOf: (log: Headway) => number): number {
+  return logs.reduce((sum, log) => sum + countOf(log), 0)
 }

@@ -168,6 +168,8 @@ export interface Headway extends Seen {
   mark: string
   /** How many requests a replica answered, well or not. */
   count?: number
+  /** How many of them it logged an exception for. */
+  failed?: number
   evidence?: Evidence
 }
 

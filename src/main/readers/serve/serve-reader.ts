@@ -11,12 +11,14 @@ const PERIOD = 2 * SECOND
 const LOG_NAME = /^(?:controller_(\d+)|replica_(.+)_[^_]+|proxy_.+)\.log(?:\.\d+)?$/
 /** A replica logs one such line for each request, whatever came of it. */
 const ANSWERED = /[ "][A-Z]{3,9} \S+ (?:\d{3}|OK|ERROR|CANCELLED) [\d.]+ms/g
+const FAILED = /-- Request failed|"message": ?"Request failed/g
 
 interface ServeLog {
   output: OutputFile
   cursor: FileCursor
   deployment: string | undefined
   answered: number
+  failed: number
 }
 
 /** The files in each node's `serve` folder. */
@@ -32,10 +34,10 @@ export class ServeReader {
   }
 
   get observations(): Observation[] {
-    return [...this.logs.values()].flatMap(({ output, deployment, answered }) => {
+    return [...this.logs.values()].flatMap(({ output, deployment, answered, failed }) => {
       const seen = { source: 'library-log', file: output.file.path, position: -1, time: null, process: null } as const
       const counted: Headway[] = deployment
-        ? [{ ...seen, kind: 'progress', sign: 'requests', mark: deployment, count: answered }]
+        ? [{ ...seen, kind: 'progress', sign: 'requests', mark: deployment, count: answered, failed }]
         : []
       const printed = this.readsErrors ? (output.observed?.observations ?? []) : []
       return [...counted, ...printed.filter((each) => isFailure(each) && each.serving)]
@@ -64,15 +66,18 @@ export class ServeReader {
       cursor: new FileCursor((start, end) => file.read(start, end)),
       deployment: LOG_NAME.exec(file.name)?.[2],
       answered: 0,
+      failed: 0,
     }
     this.logs.set(file.path, log)
     if (this.readsErrors) await log.output.update(turn, false)
     const stat = log.deployment ? await file.statFile() : null
     if (!stat) return
-    if (log.cursor.isReplacedBy(stat)) log.answered = 0
+    if (log.cursor.isReplacedBy(stat)) log.answered = log.failed = 0
     const count = (piece: Piece): number => {
       const whole = wholeLines(piece)
-      log.answered += piece.text(0, whole).match(ANSWERED)?.length ?? 0
+      const text = piece.text(0, whole)
+      log.answered += text.match(ANSWERED)?.length ?? 0
+      log.failed += text.match(FAILED)?.length ?? 0
       return whole
     }
     await log.cursor.advance(stat.size, count, () => turn.pause(`Reading ${file.name}`, log.cursor.offset, stat.size))
