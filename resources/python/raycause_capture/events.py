@@ -1,4 +1,4 @@
-"""Appends events to the record. `docs/run.md` describes the format."""
+"""Appends events to the record. `docs/formats.md` describes the format."""
 
 from __future__ import annotations
 

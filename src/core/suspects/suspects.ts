@@ -1,4 +1,4 @@
-// The method is set out in docs/parameters.md.
+// The method is set out in docs/diagnosis.md.
 import { groupBy } from '../model/group-by'
 import type { Suspect, Trial, TrialStatus, Unit } from '../model/run'
 import { chanceAmong, chanceOfAtLeast } from './chance'

@@ -1,4 +1,4 @@
-// The layout of a record of `raycause run`. `docs/run.md` describes it for users.
+// The layout of a record of `raycause run`. `docs/formats.md` describes it for users.
 import { join } from 'node:path'
 import type { Time } from '../../core/model/run'
 import { dataFolder } from '../user-folders'

@@ -1,4 +1,4 @@
-// The index of a set of stacks that Raycause has taken. `docs/hangs.md` describes it for users.
+// The index of a set of stacks that Raycause has taken. `docs/formats.md` describes it for users.
 import * as z from 'zod/mini'
 
 const text = z.nullish(z.string())
