@@ -2,6 +2,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { renderReport } from '../../src/core/report/render'
 import { readSavedReport } from '../../src/core/report/saved-report'
+import { runCli } from '../support/cli'
+import { scratchFolder } from '../support/folders'
+import { stuckJob, writeFiles } from './made-up'
 import { recordedHang } from './recordings'
 import { ranksOf, runsIn } from './support'
 
@@ -89,4 +92,14 @@ test('every report shows the waits, the stacks and the collectives, and a saved 
       expect(report, format).toContain(part)
   }
   expect(readSavedReport(await render('json'))[0].causes[0].stall).toEqual(cause.stall)
+})
+
+test.each(['text', 'markdown', 'brief'])('the %s report says once who waits for whom', async (format) => {
+  const { stdout } = await runCli(['diagnose', '--format', format, writeFiles(scratchFolder(), stuckJob(4, [2]))])
+  expect(
+    stdout
+      .replace(/<details>[^]*/, '')
+      .replace(/[\s│]+/g, ' ')
+      .split('which has not launched it'),
+  ).toHaveLength(2)
 })

@@ -58,6 +58,12 @@ export function errorText({ type, message }: { type: string | null; message: str
   return [type, message].filter(Boolean).join(': ')
 }
 
+/** For where it stands below the root error. That of a hang is the explanation's first sentences. */
+export function explanationBelow({ explanation, root, stall }: Cause): string {
+  const isSaid = stall && stall.summary.replaceAll('`', '') === root.message && explanation.startsWith(stall.summary)
+  return isSaid ? explanation.slice(stall.summary.length).trim() : explanation
+}
+
 export function shortPlace({ file, line }: CodeLocation): string {
   return `${baseName(file)}:${line}`
 }

@@ -13,6 +13,7 @@ import {
   clip,
   errorText,
   EVERY_TRIAL,
+  explanationBelow,
   firstLine,
   LINK_PHRASES,
   listSome,
@@ -43,6 +44,7 @@ export interface CauseSetting {
 export function causeHtml(cause: Cause, setting: CauseSetting, trimmer: Trimmer): Markup {
   const { root } = cause
   const origin = originText(cause)
+  const explanation = explanationBelow(cause)
   const titled = (title: string, body: Content) => markup`<h4>${title}</h4>${body}`
   return markup`<article id="${setting.anchor}">
 <header><h3>${setting.badge}<span>${sentence(cause.title)}</span></h3>
@@ -52,7 +54,7 @@ ${root.userFrame && frameHtml({ ...root.userFrame, owner: 'user' })}</div>
 ${origin && markup`<p><b>${BEGAN_IN}</b> ${origin}</p>`}
 ${requestsHtml(cause)}${setting.runs}
 ${cause.originLost && markup`<p class="notice">${ORIGIN_LOST}</p>`}
-<p>${sentence(cause.explanation)}</p>
+${explanation && markup`<p>${sentence(explanation)}</p>`}
 ${cause.everyTrial ? markup`<p class="suspect">${EVERY_TRIAL}</p>` : suspectsHtml(cause.suspects)}
 ${cause.misleading && titled(MISLEADING, markup`<p>${sentence(cause.misleading)}</p>`)}
 ${cause.nextSteps.length > 0 && titled('Next steps', stepsHtml(cause))}

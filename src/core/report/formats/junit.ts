@@ -9,7 +9,16 @@ import { outcomeText } from '../outcome-wording'
 import { oneLine } from '../plain-text'
 import type { Report } from '../report'
 import { causeFinder, ownError, secondsRun } from '../trial-causes'
-import { allWarnings, CHANGE_NAMES, changeOf, clip, errorText, firstLine, placeText } from '../wording'
+import {
+  allWarnings,
+  CHANGE_NAMES,
+  changeOf,
+  clip,
+  errorText,
+  explanationBelow,
+  firstLine,
+  placeText,
+} from '../wording'
 import { markup, type Content, type Markup } from './markup'
 
 const SHOWN = { headline: 300, message: 4_000, parameters: 50, value: 200 }
@@ -121,7 +130,7 @@ function failure(cause: Cause, error: { type: string | null; message: string }, 
     clip(errorText(error), SHOWN.message) + (userFrame ? `\n  at ${placeText(userFrame)}` : ''),
     origin && `${BEGAN_IN} ${origin}`,
     requestsLine(cause),
-    cause.explanation,
+    error === cause.root ? explanationBelow(cause) : cause.explanation,
     cause.nextSteps.map((step, index) => `${index + 1}. ${step}`).join('\n'),
     change && `Compared with ${comparison?.baseline}: ${CHANGE_NAMES[change].toLowerCase()}.`,
     `Fingerprint: ${cause.fingerprint}`,

@@ -10,6 +10,7 @@ import {
   clip,
   errorText,
   EVERY_TRIAL,
+  explanationBelow,
   firstLine,
   listSome,
   MISLEADING,
@@ -37,12 +38,13 @@ export function causeLines(
   const inner = { ...terminal, width: terminal.width - MARGIN.length }
   const section = (title: string, lines: string[]) => (lines.length > 0 ? [bold(title), ...indent(lines)] : [])
   const nested = { ...inner, width: inner.width - 2 }
+  const explanation = explanationBelow(cause)
   const body = paragraphs([
     rootLines(inner, cause),
     runs,
     requestLines(inner, cause),
     cause.originLost ? wrap(inner, ORIGIN_LOST).map(terminal.colours.yellow) : [],
-    wrap(inner, cause.explanation),
+    explanation ? wrap(inner, explanation) : [],
     cause.everyTrial ? wrap(inner, EVERY_TRIAL) : suspectLines(inner, cause.suspects),
     section(MISLEADING, cause.misleading ? wrap(nested, cause.misleading) : []),
     section('Next steps', stepLines(nested, cause)),
