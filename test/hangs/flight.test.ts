@@ -160,3 +160,26 @@ test('a stack’s collective is not given the group of another call', async () =
   const [cause] = (await runOfFiles([...stuckJob(4, [0]), ...stacks])).causes
   expect(cause.explanation).toContain('wait in `barrier` at `train.py:21` for rank 0')
 })
+
+test('a rank stands at its oldest operation, though it has launched later ones in other groups', async () => {
+  const { causes } = await ofRanks((rank) => [
+    ...(rank < 3 ? [world(7, 6, { name: '1', ranks: [0, 1, 2], size: rank === 1 ? 8 : 4 })] : []),
+    world(3, 2, { operation: 'barrier' }),
+  ])
+  expect(causes[0].explanation).toContain('Rank 1 waits in `all_reduce` of `GROUP_1`')
+  expect(causes[0].explanation).toContain('The size of the input differs')
+})
+
+test('a rank that is alone in a collective is told from the few that wait for it', async () => {
+  const ranks = [...Array(16).keys()]
+  const { causes } = await ofRanks((rank) => {
+    const row = { name: `${1 + (rank >> 2)}`, ranks: ranks.filter((other) => other >> 2 === rank >> 2) }
+    const column = { name: `${5 + (rank % 4)}`, ranks: ranks.filter((other) => other % 4 === rank % 4) }
+    return [
+      world(rank === 0 ? 2 : 1, 1, { ranks, operation: 'barrier' }),
+      world(rank === 0 ? 5 : 6, rank < 4 ? 5 : 6, row),
+      world(rank === 0 ? 5 : 6, 5, { ...column, operation: 'reduce_scatter' }),
+    ]
+  }, ranks)
+  expect(causes.map(ranksOf)).toEqual([[0]])
+})

@@ -63,7 +63,7 @@ test('`ray stack` of two actors in `ray.get` names both lines', () => {
     heading(2),
     spyDump(2, inGet('step (ps.py:23)'), { title: 'Learner.step' }),
   )
-  expect(causes).toMatchObject([{ rule: 'wait-cycle', origin: [{ pid: 1 }, { pid: 2 }] }])
+  expect(causes).toMatchObject([{ rule: 'wait-cycle', confidence: 'medium', origin: [{ pid: 1 }, { pid: 2 }] }])
   expect(causes[0].explanation).toMatch(/ps\.py:14.*ps\.py:23/)
 })
 
@@ -247,4 +247,114 @@ test('an actor that is caught awake in `ray.get` still waits', () => {
   const store = spyDump(11, inGet('refresh (app.py:13)'), { title: 'Store.refresh', state: 'active' })
   const worker = spyDump(12, inGet('compute (app.py:23)'), { title: 'Worker.compute' })
   expect(pasted(store, worker).causes).toMatchObject([{ rule: 'wait-cycle' }])
+})
+
+test('different collectives are no certain cause by stacks that were handed in, since the last rank’s may be missing', async () => {
+  const { causes } = await ofRanks([WAITING, WAITING, inCollective('recv', 30)])
+  expect(causes).toMatchObject([{ rule: 'ranks-diverged', confidence: 'medium' }])
+})
+
+test('a rank that left no stack is named', async () => {
+  const { causes } = await runOfFiles([0, 2].map((rank) => [`rank_${rank}.log`, spyDump(100 + rank, WAITING)]))
+  expect(causes[0].explanation).toContain('There is no stack of rank 1.')
+})
+
+test('a dump that ends before the main thread does not show that its rank has left', async () => {
+  const cut = 'Thread 0x00007f01 (most recent call first):\n  File "/env/lib/python3.11/threading.py", line 327 in wait'
+  const { causes } = await runOfFiles([
+    ['rank_0.log', spyDump(100, WAITING)],
+    ['rank_1.log', cut],
+  ])
+  expect(causes).toMatchObject([{ confidence: 'medium', origin: [{ rank: 1 }] }])
+  expect(causes[0].explanation).toContain('left no stack')
+})
+
+describe('the processes around a rank', () => {
+  const READING = ['readinto (socket.py:706)', 'fetch (cache.py:9)']
+  const FORKED = [
+    'run (multiprocessing/process.py:108)',
+    '_bootstrap (multiprocessing/process.py:314)',
+    'step (train.py:15)',
+  ]
+  const LOADER = ['_worker_loop (torch/utils/data/_utils/worker.py:351)', ...FORKED]
+  const NEXT_ITEM = 'get (multiprocessing/queues.py:113)'
+
+  test.each([
+    ['a data loader’s idle worker', [NEXT_ITEM, ...LOADER]],
+    ['a pool’s idle worker', [NEXT_ITEM, 'worker (multiprocessing/pool.py:114)', ...FORKED]],
+    ['torchrun', ['_invoke_run (torch/distributed/elastic/agent/server/api.py:870)']],
+    ['the parent of spawned ranks', ['join (torch/multiprocessing/spawn.py:144)', '<module> (train.py:60)']],
+  ])('%s holds nobody up', (_name, frames) => {
+    expect(pasted(spyDump(1, frames), spyDump(2, WAITING), spyDump(3, READING)).causes).toMatchObject([
+      { origin: [{ pid: 3 }] },
+    ])
+  })
+
+  test('a forked process is judged by its own frames', () => {
+    const [cause] = pasted(spyDump(1, [...READING, ...LOADER])).causes
+    expect(cause).toMatchObject({ root: { userFrame: { line: 9 } }, stall: { groups: [{ state: 'io' }] } })
+  })
+
+  test('a child that runs only a library’s code is at work', () => {
+    const child = ['all_reduce (vllm/distributed/pynccl.py:126)', ...FORKED.slice(0, 2)]
+    expect(pasted(spyDump(1, child)).causes).toMatchObject([{ rule: 'collective-stuck' }])
+  })
+
+  test('a rank’s file may also hold its children', async () => {
+    const child = (rank) =>
+      spyDump(200 + rank, [NEXT_ITEM, ...LOADER]).replace('\n\n', `\nParent Process ${100 + rank}: python\n\n`)
+    const files = [WAITING, READING].map((frames, rank) => [
+      `rank_${rank}.log`,
+      spyDump(100 + rank, frames) + child(rank),
+    ])
+    expect((await runOfFiles(files)).causes).toMatchObject([{ origin: [{ rank: 1, pid: 101 }] }])
+  })
+})
+
+describe('threads pasted without their process', () => {
+  const thread = (id, ...frames) =>
+    [`Thread ${id} (idle): "MainThread"`, ...frames.map((frame) => `    ${frame}`)].join('\n')
+
+  test('are of one process only if their ids say so', () => {
+    expect(pasted(thread(1, ...WAITING), 'And the other:', thread(2, ...LOCK)).causes).toMatchObject([
+      { root: { userFrame: { line: 9 } } },
+    ])
+    expect(pasted(thread(1, ...WAITING), 'And later:', thread(1, ...LOCK)).causes).toEqual([])
+  })
+
+  test('may have a remark beside a frame', () => {
+    expect(pasted(thread(1, `${LOCK[0]}`, `${LOCK[1]}   <-- here`)).causes[0].root.userFrame.line).toBe(9)
+  })
+
+  test('an event loop with nothing to run is not stuck', () => {
+    const loop = ['select (selectors.py:415)', '_run_once (asyncio/base_events.py:1854)', 'main (app.py:42)']
+    expect(pasted(thread(1, ...loop)).causes).toEqual([])
+  })
+})
+
+test.each([
+  ['sleeps', ['time_sleep (python3.11)', 'save (cache.py:4)'], 'medium'],
+  ['runs a program', ['_try_wait (subprocess.py:2011)', 'save (cache.py:4)'], 'medium'],
+  ['waits for a result', inGet('save (cache.py:4)'), 'medium'],
+  ['waits for a lock too', [LOCK[0], 'save (cache.py:4)'], 'high'],
+])('a wait for a lock beside another call of the actor that %s', (_name, frames, confidence) => {
+  const thread = [...frames, 'actor_method_executor (ray/_private/function_manager.py:740)']
+  expect(pasted(spyDump(1, LOCK, { thread })).causes).toMatchObject([{ confidence }])
+})
+
+test.each([
+  [inGet('main (app.py:3)'), 'high'],
+  [['prepare (app.py:7)'], 'medium'],
+])('an idle rank has left for certain only if nothing may still feed it: %s', async (frames, confidence) => {
+  const { causes } = await runOfFiles([
+    ['rank_0.log', spyDump(100, WAITING)],
+    ['rank_1.log', spyDump(101, [])],
+    ['loader-stack.log', spyDump(7, frames, { title: 'Loader.next' })],
+  ])
+  expect(causes).toMatchObject([{ confidence, origin: [{ rank: 1 }] }])
+})
+
+test('nested tasks in `ray.get` are no cycle', () => {
+  const task = (pid, name) => spyDump(pid, inGet(`${name} (app.py:${pid})`), { title: name })
+  expect(pasted(task(1, 'outer'), task(2, 'inner')).causes).toMatchObject([{ rule: 'held-up', confidence: 'medium' }])
 })

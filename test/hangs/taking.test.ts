@@ -1,8 +1,14 @@
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { Members } from '../../src/core/correlate/hangs/members'
+import { CONFIRMING_SAMPLES, stackWaits } from '../../src/core/correlate/hangs/stack-waits'
+import { Workers } from '../../src/core/correlate/workers'
 import { findAlerts } from '../../src/core/explain/alerts'
+import { readDump } from '../../src/core/stacks/read-dump'
+import { context } from '../diagnosis/support'
 import { diagnoseJson } from '../support/cli'
 import { isolatedEnvironment } from '../support/folders'
 import { liveSession, LOCK_LINE } from './live-session'
+import { inGet, spyDump } from './made-up'
 import { recordedHang } from './recordings'
 
 async function started(mode) {
@@ -46,4 +52,18 @@ test('a live run that has gone quiet raises an alert, judged by its own pauses',
   const alertsAfter = (minutes, pause) => findAlerts(run, minutes * 60_000, { since: 0, longestBefore: pause * 60_000 })
   expect(alertsAfter(4, 0)).toEqual([{ kind: 'stalled', text: 'The run has printed nothing for 4 min.', trials: [] }])
   expect([alertsAfter(2, 0), alertsAfter(20, 10)]).toEqual([[], []])
+})
+
+test.each([
+  [1, null, true],
+  [2, null, false],
+  [2, '10.0.0.2', true],
+])('on %i nodes, with stacks from node %s, a cycle is certain: %s', (nodes, node, isCertain) => {
+  const members = new Members(new Workers([]))
+  for (const pid of [1, 2]) {
+    const dump = spyDump(pid, inGet(`step (app.py:${pid})`)).repeat(CONFIRMING_SAMPLES)
+    const seen = { source: 'recorder', file: `${pid}.txt`, position: 0, time: null, process: { pid, node } }
+    members.addSamples(readDump(Buffer.from(dump), seen, context.codePaths))
+  }
+  expect(stackWaits(members.all, { ranks: 0, nodes })).toMatchObject({ kind: 'wait-cycle', isCertain })
 })

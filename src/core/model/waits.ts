@@ -5,6 +5,8 @@ import type { Seen } from './observation'
 import type { Evidence, LogText } from './text'
 
 export interface ThreadStack {
+  /** As a text dump prints it. */
+  id?: string
   name: string | null
   /** Whether it was on a processor. Null where the dump does not say. */
   isActive: boolean | null

@@ -40,8 +40,10 @@ export function readDump(bytes: Uint8Array, seen: Seen, codePaths: CodePaths): D
   const namedRank = rankIn(name) ?? rankIn(folder)
   const format = isPickle(bytes) ? 'pickle' : formatOf(bytes.subarray(0, DUMP_HEAD))
   const ranked = (samples: StackSample[]): StackSample[] => {
-    const isOneProcess = new Set(samples.map(({ process }) => process?.pid)).size === 1
-    if (isOneProcess) for (const sample of samples) sample.rank = namedRank ?? sample.rank
+    // `py-spy dump --subprocesses` prints the rank's own process, and then its children.
+    const own = samples.filter(({ text }) => !text.lines.some((line) => line.text.startsWith('Parent Process ')))
+    const isOneProcess = new Set(own.map(({ process }) => process?.pid)).size === 1
+    if (isOneProcess) for (const sample of own) sample.rank = namedRank ?? sample.rank
     return samples
   }
   if (format === null)

@@ -20,6 +20,8 @@ const HANDLER_THREAD = /^(Current thread|Thread) 0x[\da-f]+(?: \[(.{0,80})\])? \
 const PLAIN_THREAD = /^# Thread(?:ID)?:? \d+$/
 const SPY_FRAME = /^(\S.*?) \(([^()\s][^()]*?)(?::(\d{1,9}))?\)$/
 const SPY_LOCALS = /^(?:Arguments|Locals):$|^\w+: /
+/** What people write beside a frame that they paste. */
+const REMARK = /(?<=:\d{1,9}\))\s+(?:<[-=]|[#←]|\/\/).*/
 const FILLER = /^(?:Python v\d|Parent Process \d|<no Python frame>|\.\.\.$|Garbage-collecting|0x[\da-f]+ \(\?\))/
 const LONGEST_NAME = 120
 const MOST_KNOWN_LINES = 2000
@@ -97,7 +99,7 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
       draft.threadIds.add(id)
       const name = match ? match[3] : HANDLER_THREAD.exec(text)?.[2]
       const isActive = match?.[2] ? match[2] === 'active' : null
-      return draft.sample.threads.push({ name: name ?? null, isActive, frames: [] }) > 0
+      return draft.sample.threads.push({ id, name: name ?? null, isActive, frames: [] }) > 0
     }
     const { draft } = speaker
     if (!draft) return false
@@ -162,7 +164,8 @@ function spyFrame(text: string): CodeLocation | null {
   return location
 }
 
-function readSpyFrame(text: string): CodeLocation | null {
+function readSpyFrame(printed: string): CodeLocation | null {
+  const text = printed.replace(REMARK, '')
   const start = text.endsWith(')') ? text.lastIndexOf(' (') : -1
   if (start <= 0 || SPY_LOCALS.test(text)) return null
   // A C++ symbol can be thousands of characters long.

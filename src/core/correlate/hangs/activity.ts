@@ -14,7 +14,9 @@ export interface Stand {
   hasBusyThread: boolean
   /** It is in a blocking call on an async actor's event loop. */
   blocksLoop?: boolean
-  /** Where the process's other calls wait for a lock, or are blocked. */
+  /** It serves the process that started it, and is no rank. */
+  isHelper?: boolean
+  /** Where the process's other calls wait for a lock, or may hold one. */
   others?: Stand[]
 }
 
@@ -74,6 +76,10 @@ const PYTHON_ITSELF =
   /(?:^|\/)(?:threading|queue|selectors|runpy|contextlib)\.py$|(?:^|\/)(?:asyncio|concurrent|uvloop)\/|^<frozen/
 const RAY_RUNS_IT = /^(?:main_loop|actor_method_executor|_resume_span|_run_target|entrypoint|_trainable_func|train_fn)$/
 const RAY_PROGRAM = /(?:^|[\\/])ray[\\/](?:dashboard|autoscaler|_private[\\/](?:runtime_env|log_monitor))/
+/** These only start the ranks, or the compilers, and watch them. */
+const LAUNCHER =
+  /torch\/distributed\/elastic\/agent\/|torch\/multiprocessing\/spawn\.py:join|deepspeed\/launcher\/|accelerate\/commands\/launch|_inductor\/compile_worker\/\S*:main$|multiprocessing\/(?:resource_tracker|forkserver)\.py:main$/
+const POOL_WORKER = /worker\.py:_worker_loop$|multiprocessing\/pool\.py:worker$|futures\/process\.py:_process_worker$/
 const STARTS_THREAD = /^_bootstrap(?:_inner)?$/
 /** These wait for another thread, which may well be one of the same process. */
 const WAITS_WITHIN: Activity[] = ['child', 'queue']
@@ -99,16 +105,42 @@ export function isWorkerProcess({ title, threads }: StackSample): boolean {
   return Boolean(title?.startsWith('ray::')) || threads.some(({ frames }) => frames.some(isMainLoop))
 }
 
+function fileAndFunction({ file, function: name }: Frame): string {
+  return `${file.replaceAll('\\', '/')}:${name}`
+}
+
+/** A forked process keeps the frames that its parent had then, which say nothing of its own work. */
+function sinceFork(thread: ThreadStack): ThreadStack {
+  const start = thread.frames.findLastIndex(
+    ({ file, function: name }) => name === '_bootstrap' && /(?:^|[\\/])process\.py$/.test(file),
+  )
+  return start < 0 ? thread : { ...thread, frames: thread.frames.slice(start + 1) }
+}
+
+/** A launcher, or the worker of a pool or a data loader that waits for its next item. It holds nobody up. */
+function isHelper({ frames }: ThreadStack): boolean {
+  const python = pythonFrames(frames)
+  const calls = python.slice(python.findLastIndex(({ owner }) => owner === 'user') + 1).map(fileAndFunction)
+  const loop = calls.findIndex((call) => POOL_WORKER.test(call))
+  return loop < 0 ? calls.some((call) => LAUNCHER.test(call)) : (calls[loop + 1]?.endsWith('queues.py:get') ?? false)
+}
+
+/** A dump that was cut short may lack it: faulthandler prints it last. */
+export function showsMainThread({ threads }: StackSample): boolean {
+  const isMain = (frame: Frame): boolean => /^(?:<module>|main_loop)$/.test(frame.function)
+  return threads.some(({ name, frames }) => name === 'MainThread' || frames.some(isMain))
+}
+
 /** The first that fits, of those that `CALLS` lists. The same frame is asked about for thousands of ranks. */
 const callOfFrame = new Map<string, number>()
 
-function callIndexOf({ file, function: name }: Frame): number {
-  const key = `${file}:${name}`
+function callIndexOf(frame: Frame): number {
+  const key = `${frame.file}:${frame.function}`
   let index = callOfFrame.get(key)
   if (index === undefined) {
     if (callOfFrame.size > 20_000) callOfFrame.clear()
-    const slashed = key.replaceAll('\\', '/')
-    index = CALLS.findIndex(([, pattern]) => pattern.test(slashed))
+    const call = fileAndFunction(frame)
+    index = CALLS.findIndex(([, pattern]) => pattern.test(call))
     callOfFrame.set(key, (index = index < 0 ? CALLS.length : index))
   }
   return index
@@ -154,16 +186,20 @@ function operationOf(activity: Activity, inner: Frame[], matched: number): strin
 /** Ray's and libraries' own threads idle in every process, and say nothing of its work. */
 function isAtWork({ name, frames }: ThreadStack): { isMain: boolean } | null {
   const python = pythonFrames(frames)
+  // An event loop with nothing to run does not show what its coroutines await.
+  if (python.at(-2)?.function === '_run_once' && python.at(-1)?.function !== '_run') return null
   const isCalledByRay = python.some((frame) => frame.owner === 'ray' && RAY_RUNS_IT.test(frame.function))
   const isMain = isCalledByRay || (name !== COROUTINE && !python.some((frame) => STARTS_THREAD.test(frame.function)))
-  // `ray stack` also dumps Ray's agents, and a server that has no request sits in its event loop.
-  const isService = RAY_PROGRAM.test(python[0]?.file ?? '') || python.at(-2)?.function === '_run_once'
+  // `ray stack` also dumps Ray's agents.
+  const isService = RAY_PROGRAM.test(python[0]?.file ?? '')
   const isLibraryWork =
     isMain && !isService && python.some(({ owner, file }) => owner === 'library' && !PYTHON_ITSELF.test(file))
   return isLibraryWork || deepestOwn(python) ? { isMain } : null
 }
 
-export function standOf({ threads }: Pick<StackSample, 'threads'>): Stand {
+export function standOf(sample: Pick<StackSample, 'threads'>): Stand {
+  const threads = sample.threads.map(sinceFork)
+  if (threads.some(isHelper)) return { ...IDLE, isHelper: true }
   const all = threads.flatMap((thread) => {
     const work = isAtWork(thread)
     return work ? { isMain: work.isMain, isCoroutine: thread.name === COROUTINE, stand: standOfThread(thread) } : []
@@ -190,11 +226,16 @@ export function standOf({ threads }: Pick<StackSample, 'threads'>): Stand {
   const stand = doing('collective', 'report') ?? awaited ?? joined ?? main ?? coroutine
   if (!stand) return IDLE
   const others = all.filter((other) => other.stand !== stand)
-  stand.hasBusyThread = others.some(({ isCoroutine, stand: { activity } }) =>
-    (isCoroutine ? /^(?:sleep|io|blocked)$/ : /^(?:running|gpu|io)$/).test(activity),
-  )
+  stand.hasBusyThread = others.some(({ isCoroutine, isMain, stand: { activity } }) => {
+    if (isCoroutine) return /^(?:sleep|io|blocked)$/.test(activity)
+    // A helper that sleeps is idle. Another call of the actor may hold the lock whatever it does, and give it back.
+    const isOtherCall = isMain && (mains.includes(stand) || !WAITS_WITHIN.includes(activity))
+    return isOtherCall ? activity !== 'lock' : /^(?:running|gpu|io|get)$/.test(activity)
+  })
   stand.others = others
-    .filter(({ isMain, stand: { activity } }) => activity === 'lock' || (isMain && activity === 'blocked'))
+    .filter(
+      ({ isMain, stand: { activity } }) => activity === 'lock' || (isMain && /^(?:blocked|sleep|io)$/.test(activity)),
+    )
     .map((other) => other.stand)
   return stand
 }

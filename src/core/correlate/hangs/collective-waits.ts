@@ -44,7 +44,9 @@ export function collectiveWaits(members: Members, hasTimedOut: boolean): WaitGra
   for (const [member, own] of waits) {
     const pending = pendingOf(member)
     own.sort((a, b) => pending.indexOf(a.operation) - pending.indexOf(b.operation))
-    const operation = (signs.stalled.has(member) ? undefined : own[0]?.operation) ?? pending[0]
+    const awaited = own[0]?.operation
+    const operation =
+      !awaited || signs.stalled.has(member) || isHeld(member, awaited) ? (pending[0] ?? awaited) : awaited
     const group = groupOf(member, operation)
     if (operation) member.waitsIn = { ...operation, groupName: group ? labelOf(group) : '' }
     if (member.record) member.evidence.push(member.record.evidence)
@@ -111,7 +113,13 @@ function verdictOf(recorded: Member[], { waits, stalled, short, diverged }: Sign
   if (awaited.length > 0 && areAllSeen) {
     const placeOf = ({ waitsIn }: Member): string => `${waitsIn?.groupName} ${waitsIn?.name}`
     const cycle = inCycles(awaited, waits)
-    const odd = minorityOf(cycle, placeOf)
+    const few = minorityOf(cycle, placeOf)
+    // Of these, a rank that most of its group has not followed has strayed. The rest only wait for it.
+    const strayed = few.filter((member) => {
+      const { operation, on = [] } = waits.get(member)?.[0] ?? {}
+      return on.length > (groupOf(member, operation)?.ranks?.length || Infinity) / 2
+    })
+    const odd = strayed.length > 0 ? strayed : few
     // A rank whose GPU has stopped may still list a transfer that its peer has finished.
     const hasNoTransfer = cycle.every(({ waitsIn }) => waitsIn?.peer === undefined)
     return graphOf('ranks-diverged', odd.length > 0 ? odd : cycle, hasNoTransfer)

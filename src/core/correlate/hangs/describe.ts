@@ -45,10 +45,14 @@ function listOf(items: string[], most: number): string {
   return shown.length === 2 ? shown.join(' and ') : shown.join(', ')
 }
 
-export function labelOfMembers(members: Member[]): string {
-  const ranks = members.flatMap(({ rank }) => rank ?? [])
+export function labelOfRanks(ranks: number[]): string {
   const ranges = rankRanges(ranks)
   const count = ranges.length > MOST_RANGES ? `${formatCount(ranks.length)} ` : ''
+  return `${count}rank${ranks.length > 1 ? 's' : ''} ${listOf(ranges, MOST_RANGES)}`
+}
+
+export function labelOfMembers(members: Member[]): string {
+  const ranks = members.flatMap(({ rank }) => rank ?? [])
   const others = [
     ...groupBy(members, ({ rank, kind, name }) => (rank === null ? `${kind} ${name}` : null)).values(),
   ].map((alike) => {
@@ -58,9 +62,7 @@ export function labelOfMembers(members: Member[]): string {
     if (kind === 'driver') return 'the driver'
     return process ? (name ? `${code(name)} (pid ${process.pid})` : `process ${process.pid}`) : (name ?? 'a process')
   })
-  const ofRanks =
-    ranks.length === 0 ? [] : [`${count}rank${ranks.length > 1 ? 's' : ''} ${listOf(ranges, MOST_RANGES)}`]
-  return listOf([...ofRanks, ...others], MOST_NAMED)
+  return listOf(ranks.length === 0 ? others : [labelOfRanks(ranks), ...others], MOST_NAMED)
 }
 
 function stateOf({ stand, waitsIn, doing }: Member): Activity {

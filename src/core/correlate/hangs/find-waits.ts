@@ -6,7 +6,7 @@ import type { Linking } from '../linking'
 import { isBareAbort } from '../questions'
 import { deepestOwn, pythonFrames, standOf } from './activity'
 import { collectiveWaits } from './collective-waits'
-import { glooTimeoutOf, missingRankWaits, timeoutWaits } from './logged-waits'
+import { glooTimeoutOf, missingRankWaits, timeoutWaits, worldSizeOf } from './logged-waits'
 import { type Member, Members, type WaitGraph } from './members'
 import { withRasLimits } from './ras-waits'
 import { isUnmet, resourceWaits } from './resource-waits'
@@ -95,7 +95,11 @@ export function findWaits(
       isStarved &&
       !members.all.some(({ hasMoved, kind }) => hasMoved && kind !== 'driver') &&
       resourceWaits(demand, members, workers, isSuspected),
-    () => stackWaits(members.all.filter(({ process }) => !reporting.has(process?.pid ?? -1))),
+    () =>
+      stackWaits(
+        members.all.filter(({ process }) => !reporting.has(process?.pid ?? -1)),
+        { ranks: worldSizeOf(workers), nodes: facts.nodes.length },
+      ),
     () => missing && missingRankWaits(missing, members, workers),
     () => timeoutWaits(members, workers),
     () => silent.length > 0 && isOver && trialWaits(silent, members),

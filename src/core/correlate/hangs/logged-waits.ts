@@ -1,4 +1,5 @@
 // Who waits for whom, by what the ranks and Ray Train have logged.
+import { DUMP_LIMITS } from '../../limits'
 import { formatDuration } from '../../model/counts'
 import { groupBy } from '../../model/group-by'
 import type { Failure } from '../../model/observation'
@@ -10,7 +11,6 @@ import { labelOf } from './process-groups'
 import { type Member, type Members, type WaitGraph, waitingIn } from './members'
 
 const GLOO_TIMEOUT = /Timed out waiting (\d{1,15})ms for (?:send|recv) operation/
-const MOST_RANKS = 100_000
 
 export function isTimeout({ root }: Failure): boolean {
   const message = root.message.slice(0, 4000)
@@ -50,6 +50,11 @@ export function glooTimeoutOf(failure: Failure, workers: Workers): CollectiveRec
       evidence,
     },
   ]
+}
+
+export function worldSizeOf({ all }: Workers): number {
+  const current = all.filter(({ group }) => !group?.isReplaced)
+  return current.reduce((most, { rank = -1, worldSize = 0 }) => Math.max(most, rank + 1, worldSize), 0)
 }
 
 function knownRanks(workers: Workers): number[] {
@@ -109,7 +114,7 @@ function neverTimedOut(members: Members, waiting: Member[], workers: Workers): M
     return []
   const known = new Set([...knownRanks(workers), ...members.all.flatMap(({ rank }) => rank ?? [])])
   const size = Math.min(
-    MOST_RANKS,
+    DUMP_LIMITS.ranks,
     [...known].reduce((most, rank) => Math.max(most, rank + 1), 0),
   )
   const silent = Array.from({ length: size }, (_, rank) => rank).filter((rank) => !ranks.has(rank))

@@ -1,12 +1,11 @@
 // Joins all that was seen of each process or rank.
-import { groupBy } from '../../model/group-by'
 import type { ProcessName } from '../../model/observation'
 import type { UnitKind } from '../../model/run'
 import type { StallKind } from '../../model/stall'
 import type { Evidence } from '../../model/text'
 import type { CollectiveRecord, Operation, StackSample } from '../../model/waits'
 import type { Workers } from '../workers'
-import { isWorkerProcess, placeKey, type Stand, standOf } from './activity'
+import { isWorkerProcess, placeKey, showsMainThread, type Stand, standOf } from './activity'
 
 export interface Member {
   kind: UnitKind
@@ -89,11 +88,16 @@ export class Members {
 
   addSamples(samples: StackSample[]): void {
     const inOrder = samples.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0))
-    // Dumps that name no process are of one process for as long as they are in one file.
     const named = inOrder.filter(({ process, rank }) => process ?? rank !== null)
     for (const sample of named) this.of(sample.process, sample.rank).samples.push(sample)
-    for (const own of groupBy(inOrder, ({ process, rank, file }) => (process || rank !== null ? null : file)).values())
-      this.of(null, null).samples = own
+    // Dumps that name no process are of one process if they are in one file and have a thread in common.
+    const byThread = new Map<string, Member>()
+    for (const sample of inOrder.filter(({ process, rank }) => !process && rank === null)) {
+      const keys = sample.threads.map(({ id }) => `${id} ${sample.file}`)
+      const member = keys.map((key) => byThread.get(key)).find(Boolean) ?? this.of(null, null)
+      member.samples.push(sample)
+      for (const key of keys) byThread.set(key, member)
+    }
 
     for (const member of this.all) {
       const last = member.samples.at(-1)
@@ -102,6 +106,8 @@ export class Members {
       // Of a series that reaches back to before the stall, only the end counts.
       const recent = last.source === 'recorder' ? stands : stands.slice(-2)
       member.stand = stands.at(-1) ?? null
+      if (member.rank !== null && member.stand?.activity === 'idle' && !showsMainThread(last))
+        member.stand = waitingIn('unknown', null)
       member.hasMoved = recent.length > 1 && new Set(recent.map(({ frames }) => placeKey(frames))).size > 1
       const [, name, method] = /^ray::([\w:]+)(\.\w+)?/.exec(last.title ?? '') ?? []
       member.name ??= name ?? null

@@ -1,8 +1,11 @@
 // Who waits for whom, by stacks alone.
+import { DUMP_LIMITS } from '../../limits'
 import { groupBy } from '../../model/group-by'
 import type { Activity } from '../../model/stall'
+import type { ThreadStack } from '../../model/waits'
 import { place } from '../../rules/wording'
 import { deepestOwn, placeKey } from './activity'
+import { labelOfRanks } from './describe'
 import type { Member, WaitGraph } from './members'
 
 /** Two samples of a busy run may agree by chance. So many of those that Raycause takes itself do not. */
@@ -26,25 +29,49 @@ export function staysPut({ samples, hasMoved }: Member, least = CONFIRMING_SAMPL
   return !hasMoved && (samples.length >= least || samples.every(({ source }) => source !== 'recorder'))
 }
 
+function runsMethod({ frames }: ThreadStack): boolean {
+  return frames.some((frame) => /^(?:actor_method_executor|_resume_span)$/.test(frame.function))
+}
+
 function isLocked(member: Member): boolean {
   const { stand } = member
   return stand?.activity === 'lock' && stand.operation === null && !stand.hasBusyThread && staysPut(member, 2)
 }
 
-export function stackWaits(all: Member[]): WaitGraph | null {
+function worksOnOwnCode({ stand }: Member): boolean {
+  const frames = stand?.frames ?? []
+  const inner = frames.slice(frames.findLastIndex(({ owner }) => owner === 'user'))
+  return deepestOwn(frames) !== null && !inner.some(({ owner }) => owner === 'ray')
+}
+
+/** What the run's logs show of its size. */
+export interface RunSize {
+  ranks: number
+  nodes: number
+}
+
+/** Stacks do not say how many there should be. Only those that Raycause took, on every node, are known to be all. */
+function areAll(members: Member[], { nodes }: RunSize): boolean {
+  return members.every(({ samples }) =>
+    samples.every(({ source, process }) => source === 'recorder' && (nodes <= 1 || process?.node)),
+  )
+}
+
+export function stackWaits(all: Member[], size: RunSize): WaitGraph | null {
   const sampled = all.filter(({ samples }) => samples.length > 0)
   if (sampled.length === 0) return null
   // A driver mostly waits for the others, so it is looked at last.
   const callers = sampled.filter((member) => member.kind === 'driver' && !does('collective')(member))
-  const workers = sampled.filter((member) => !callers.includes(member))
-  const graph = rankWaits(workers) ?? resultWaits(workers) ?? resultWaits(callers) ?? NO_STALL
+  const workers = sampled.filter((member) => !callers.includes(member) && !member.stand?.isHelper)
+  const graph =
+    rankWaits(workers, callers, size) ?? resultWaits(workers, size) ?? resultWaits(callers, size) ?? NO_STALL
   const waiting = callers.filter((member) => does('get')(member) && !graph.origin.includes(member))
   const awaited = graph.origin.length > 0 ? graph.origin : graph.waits.flatMap(({ from }) => from)
   return { ...graph, waits: [...graph.waits, ...(awaited.length > 0 ? [{ from: waiting, on: awaited }] : [])] }
 }
 
 /** Null unless some process stays in a collective, or most ranks stay at one place. */
-function rankWaits(workers: Member[]): WaitGraph | null {
+function rankWaits(workers: Member[], callers: Member[], size: RunSize): WaitGraph | null {
   const inCollective = workers.filter(does('collective', 'report'))
   const ranked = workers.filter(({ rank }) => rank !== null)
   // GPU collectives return at once, and the wait shows at the next call that needs their result.
@@ -69,7 +96,9 @@ function rankWaits(workers: Member[]): WaitGraph | null {
     const getting = outside.filter(does('get'))
     const beyond = getting.length > 0 ? stuckAmong(workers.filter((member) => !isPeer.has(member))) : []
     const origin = beyond.length > 0 ? [...outside.filter((member) => !does('get')(member)), ...beyond] : outside
-    const hasLeft = (member: Member): boolean => does('idle')(member) && staysPut(member)
+    // An idle rank's next call may still come, from a driver or with an argument that is being worked on.
+    const isFed = [...callers, ...workers].some((member) => !isPeer.has(member) && worksOnOwnCode(member))
+    const hasLeft = (member: Member): boolean => !isFed && does('idle')(member) && staysPut(member)
     const isCertain =
       waiting.some((member) => staysPut(member, 2)) && origin.every((member) => isLocked(member) || hasLeft(member))
     return {
@@ -88,7 +117,10 @@ function rankWaits(workers: Member[]): WaitGraph | null {
   const callOf = ({ stand }: Member): string =>
     placeKey(stand?.frames.filter(({ owner }) => owner === 'user') ?? []) + stand?.operation
   const places = [...groupBy(waiting, callOf).values()]
-  if (places.length === 1) return { ...NO_STALL, kind: 'collective-stuck', waits: [{ from: waiting, on: [] }] }
+  const unseen = unseenRanks(waiting, size)
+  const unseenNotes = unseen.length > 0 ? [`There is no stack of ${labelOfRanks(unseen)}.`] : []
+  if (places.length === 1)
+    return { ...NO_STALL, kind: 'collective-stuck', waits: [{ from: waiting, on: [] }], notes: unseenNotes }
   const odd = minorityOf(waiting, callOf)
   // Every rank must call `report`, so at a tie the collective is the call that only some make.
   const origin =
@@ -96,15 +128,23 @@ function rankWaits(workers: Member[]): WaitGraph | null {
       ? waiting.filter((member) => !does('report')(member))
       : odd
   const waits = places.map((from, index) => ({ from, on: places[index === 0 ? 1 : 0] ?? [] }))
-  const ranks = new Set(waiting.flatMap(({ rank }) => rank ?? []))
   const groups = new Set(waiting.flatMap(({ waitsIn }) => waitsIn?.group ?? []))
-  const mayLackOne = groups.size > 1 || [...ranks].some((rank) => rank >= ranks.size)
+  const mayLackOne = !areAll(waiting, size) || groups.size > 1 || unseen.length > 0
   const notes = [
+    ...unseenNotes,
     unnamed.size > 0 && 'A stack that ends in a native call was taken for a wait for the others.',
-    mayLackOne && 'They may all be waiting for a rank that left no stack.',
+    mayLackOne && 'If they are in different process groups, they may all be waiting for a rank that left no stack.',
   ].filter((note) => note !== false)
   const isCertain = notes.length === 0 && waiting.every((member) => staysPut(member))
   return { kind: 'ranks-diverged', origin, waits, isCertain, notes }
+}
+
+/** Those that the logs name, and those below the highest that was seen. */
+function unseenRanks(members: Member[], { ranks }: RunSize): number[] {
+  const seen = new Set(members.flatMap(({ rank }) => rank ?? []))
+  if (members.some(({ rank }) => rank === null)) return []
+  const size = [...seen].reduce((most, rank) => Math.max(most, rank + 1), ranks)
+  return Array.from({ length: Math.min(size, DUMP_LIMITS.ranks) }, (_, rank) => rank).filter((rank) => !seen.has(rank))
 }
 
 /** A wait for the GPU, or for a collective's handle, shows only as a native call. Several ranks stand alike in one. */
@@ -129,19 +169,24 @@ function usualOnes(members: Member[]): Member[] {
 
 /** Of those at work that wait for no other process: the ones on a lock, or else all that have not moved. */
 function stuckAmong(members: Member[]): Member[] {
-  const still = members.filter((member) => !member.hasMoved && !does('idle', 'get', 'collective', 'report')(member))
+  const still = members.filter(
+    (member) => !member.hasMoved && !does('idle', 'unknown', 'get', 'collective', 'report')(member),
+  )
   const locked = still.filter(isLocked)
   const blocked = still.filter((member) => !does('running', 'sleep')(member))
   return [locked, blocked, still].find(({ length }) => length > 0) ?? []
 }
 
 /** Waits for the results of tasks, and processes that are stuck by themselves. */
-function resultWaits(members: Member[]): WaitGraph | null {
+function resultWaits(members: Member[], size: RunSize): WaitGraph | null {
   const getting = members.filter((member) => does('get')(member) && !member.hasMoved)
   const origin = stuckAmong(members)
   const places = [...groupBy(getting, ({ stand }) => placeKey(stand?.frames ?? [])).values()]
   const lines = getting.map(({ stand }) => place(deepestOwn(stand?.frames ?? [])))
-  const mayBeCycle = places.length > 1 && !lines.includes('')
+  // A task gets a worker of its own, so only an actor can close a cycle. A task's title names no method.
+  const isTask = ({ samples }: Member): boolean =>
+    samples.every(({ title, threads }) => /^ray::\w+(?:\(\))?$/.test(title ?? '') && !threads.some(runsMethod))
+  const mayBeCycle = places.length > 1 && !lines.includes('') && !getting.every(isTask)
   if (origin.length > 0) {
     const isOneSample = origin.every((member) => does('running')(member) && member.samples.length < 2)
     if (isOneSample && getting.length === 0)
@@ -167,7 +212,7 @@ function resultWaits(members: Member[]): WaitGraph | null {
     kind: 'wait-cycle',
     origin: getting,
     waits: places.map((from, index) => ({ from, on: places[(index + 1) % places.length] ?? [] })),
-    isCertain: getting.every((member) => staysPut(member) && !member.stand?.hasBusyThread),
+    isCertain: areAll(getting, size) && getting.every((member) => staysPut(member) && !member.stand?.hasBusyThread),
     notes: ['No other process that was sampled has any work. Stacks do not show which result each one waits for.'],
   }
 }
