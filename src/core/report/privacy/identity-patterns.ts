@@ -57,7 +57,7 @@ export const IDENTITY_PATTERNS = (
     ['user', String.raw`logged in as: ${USER} \((${USER})\)`],
     ['user', String.raw`\b(?:for|as|[Uu]nknown) user:? ["'](${USER})["']`],
     ['user', String.raw`(?:;\s?(?:UID|Uid|User ?I[Dd])=|\bUserId=|["'](?:user|entity)["']: ["'])(${USER})${NOT_CODE}`],
-    ['user', String.raw`--(?:username|(?:wandb[_-])?entity)${FLAG_VALUE}(${USER})`],
+    ['user', String.raw`--(?:username|(?:wandb[_-])?entity|wandb[_-]org)${FLAG_VALUE}(${USER})`],
     ['user', String.raw`(?<![\w-])(?:-u|--user)${FLAG_VALUE}(${USER}):\[masked`],
     ['user', String.raw`\b(?:ssh|scp|rsync|sftp)\b[^\n@]{0,200}[ "'](${USER})@(?![\w.-]{1,200}\.[a-z]{2})`],
     ['host', String.raw`\b(?:ssh|scp|rsync|sftp)\b[^\n@]{0,200}\w@(${HOST})`],

@@ -2,7 +2,7 @@
 import { isMadeOfWords } from './ordinary-words'
 
 const HOST_KEY = 'host(?:_?name)?s?|master_addr|node_?name|node_?list'
-const USER_KEY = 'user(?:_?name)?|logname|entity|author|(?:submitted|created|started|launched)_by'
+const USER_KEY = 'user(?:_?name)?|logname|entity|wandb_org|author|(?:submitted|created|started|launched)_by'
 const HOST_FIELD = new RegExp(`^(?:nodes?|address)$|(?:^|[._])(?:${HOST_KEY})$|^config.*[._]nodes?$`, 'i')
 const USER_FIELD = new RegExp(`(?:^|[._])(?:${USER_KEY})$|[._](?:owner|account)$`, 'i')
 

@@ -1,7 +1,8 @@
 // Whether a value is a secret, by the name that it stands under and by how it looks.
 
 /** A part of every name that may be a secret's. */
-export const SECRET_WORD = 'pass|pwd?|secret|cred|token|auth|cookie|signature|connection|key|pat\\b|sas\\b|session|dsn'
+export const SECRET_WORD =
+  'pass|pwd?|secret|cred|token|auth|cookie|signature|connection|key|pat\\b|sas\\b|session|dsn|use[_-]wandb'
 /** Far cheaper than the patterns that it spares. */
 export const HAS_SECRET_WORD = new RegExp(SECRET_WORD.replaceAll('\\b', '(?![a-z])'), 'i')
 /** Every text that holds a random value fits this. */
@@ -16,8 +17,9 @@ const ALWAYS = new RegExp(
 )
 /** In a language model's logs, a token is as often a word or a number. */
 const UNLESS_PLAIN = /token(?:_?\d+)?$|(?:^|_)(?:auth|pat)$|^(?:pwd|pw|pass)$/
+/** OpenRLHF takes the key itself as `use_wandb`. */
 const IF_RANDOM =
-  /(?:^|_)(?:keys?|tokens|sas|dsn|session_?id)$|(?:^|_)(?:pass(?:word|wd)|secret|token|api_?key|credentials?)_(?!.*(?:file|path|dir|name|ids?|env|url|type|hash)$)/
+  /(?:^|_)(?:keys?|tokens|sas|dsn|session_?id|use_wandb)$|(?:^|_)(?:pass(?:word|wd)|secret|token|api_?key|credentials?)_(?!.*(?:file|path|dir|name|ids?|env|url|type|hash)$)/
 
 /** Names from machine learning and Python that only end like a secret's. */
 const LOOK_ALIKE = new RegExp(
