@@ -44,6 +44,18 @@ test("a framework's check names the setting as it was typed, with its value", ()
   expect(finding.nextSteps[0]).toContain('`actor_rollout_ref.actor.clip_ratio_c` (now `0.5`)')
 })
 
+test('a wrong call from Serve’s router to Python’s own library is not blamed on a setting', () => {
+  const log = [
+    'Traceback (most recent call last):',
+    '  File "/opt/lib/python3.11/site-packages/ray/serve/_private/router.py", line 404, in choose_two_replicas',
+    '    chosen_ids = random.sample(',
+    '  File "/opt/lib/python3.11/random.py", line 436, in sample',
+    '    raise TypeError("Population must be a sequence.")',
+    'TypeError: Population must be a sequence.',
+  ]
+  expect(diagnose(log.join('\n'))).toMatchObject({ category: 'dependency', confidence: 'low' })
+})
+
 test('a plain bug in Serve’s controller is not blamed on a setting', () => {
   const { category, nextSteps } = diagnose(
     inWorker(

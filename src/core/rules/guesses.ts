@@ -30,6 +30,12 @@ function isImportingLibrary({ framesBelowUser: frames }: Clues): boolean {
 const RAY_SERVICE =
   /ray\/(?:serve\/(?:_private\/)?(?:controller|proxy|router|request_router|long_poll|\w+_(?:state|scheduler))|autoscaler\/)/
 
+/** Not an error that Ray raises on purpose. Python's own modules raise for their caller. */
+function isBugOfRayService(clues: Clues): boolean {
+  const frame = clues.situation.root.frames.findLast(({ file, owner }) => owner === 'ray' || /-packages/.test(file))
+  return frame !== undefined && RAY_SERVICE.test(frame.file.replaceAll('\\', '/')) && !frame.code?.startsWith('raise')
+}
+
 const VERSIONS = {
   category: 'dependency',
   source: 'library versions that do not fit together',
@@ -161,8 +167,7 @@ export const GUESSES: Guess[] = [
     fits: (clues) =>
       clues.is('KeyError', 'AttributeError', 'IndexError', 'TypeError', 'AssertionError', 'UnboundLocalError') &&
       !clues.situation.userFrame &&
-      !clues.innermost?.code?.startsWith('raise') &&
-      clues.raisedIn(RAY_SERVICE),
+      isBugOfRayService(clues),
     category: 'dependency',
     source: 'a bug in this release of Ray, since none of your code runs there',
     step: "Search Ray's issues for the message and the function that raised it, and try the newest release on all nodes.",
