@@ -150,6 +150,12 @@ test.each([
   expect(diagnosis.causes[0].evidence[0]).toMatchObject({ file: 'log.txt', line: 5 })
 })
 
+test('journald’s binary export is refused, with the command that gives one to read', async () => {
+  const entry = (line, at) => `__CURSOR=s=1;i=${at}\n__REALTIME_TIMESTAMP=${at}\n_PID=812\nMESSAGE=${line}\n\n`
+  const { diagnosis, warnings } = await opened(LOG.map(entry).join(''))
+  expect([diagnosis, warnings]).toEqual([undefined, [expect.stringContaining('`journalctl --all -o json`')]])
+})
+
 describe('Raycause’s own report points to the JSON', () => {
   test.each([
     ['HTML', renderHtml],

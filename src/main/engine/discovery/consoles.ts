@@ -13,6 +13,8 @@ const RAY_OUTPUT =
   /Ray instance|Ray cluster|ray::|ray\.exceptions|[\\/]ray[\\/]\w+[\\/.]|ray_results|\(\S* ?pid=\d+|\(raylet\)|^Failure # \d/m
 const RAY_LOG_LINE = /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}\s+[A-Z]+ \w+\.py:\d+ --/
 
+const JOURNAL_EXPORT = /^__CURSOR=s=\w+;.*\n__REALTIME_TIMESTAMP=/
+
 const TRIAL_ID = /_([0-9a-f]{5})_\d{5}\b/g
 const ENTRYPOINT = /Running entrypoint for job (\S{1,200}):/
 /** From a session's start to the line in which its driver says so. */
@@ -77,6 +79,10 @@ async function logIn(
   wasOpened: boolean,
   known?: TextHead | null,
 ): Promise<TextHead | null> {
+  if (JOURNAL_EXPORT.test(text)) {
+    file.complain('is in the binary format of `journalctl -o export`. Save it with `journalctl --all -o json`')
+    return null
+  }
   const exported = await openExport(file, text)
   if (!exported) return wasOpened || !EXPORT_NAME.test(file.name) ? headOf(file, text) : null
   if (size > exported.sizeLimit) {
