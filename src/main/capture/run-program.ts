@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { reasonOf } from '../sources/file-errors'
-import { keepStacksAtStop, removeAnswers } from '../stacks/stacks-at-stop'
+import { keepStacksOfStop, removeAnswers, sampleAtStop } from '../stacks/stacks-at-stop'
 import { runDirectly } from './direct-program'
 import { hasFailed } from './ending'
 import { inheritedDescriptors } from './inherited'
@@ -83,7 +83,10 @@ export async function runProgram(
       removeOldRecords()
     },
     async beforeStop() {
-      if (record) await (keepingStacks = keepStacksAtStop(record))
+      if (!record) return
+      const sampled = sampleAtStop(record)
+      keepingStacks = sampled.then((sampling) => keepStacksOfStop(record, sampling))
+      await sampled
     },
     onProblem: (problem) => record?.noteProblem(problem),
     onLostOutput(reason) {

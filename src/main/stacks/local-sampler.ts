@@ -2,7 +2,7 @@
 import { basename, dirname } from 'node:path'
 import { parseWorkerLogName } from '../readers/session/log-names'
 import type { Location } from '../sources/source'
-import { openFilesOf, rayTitleOf } from './processes'
+import { heldFile, rayTitleOf } from './processes'
 import { pySpyDump } from './py-spy'
 import { ANSWERS_NAME, recorderDump } from './recorder-dump'
 import type { Sampler, Target } from './sampling'
@@ -12,14 +12,17 @@ const JOB_OF_WORKER = /^worker-[0-9a-f]+-((?!f{8})[0-9a-f]{8})-(\d+)\.out$/
 
 /** Null unless the process holds open the file that shows it to be the run's. An idle worker has nothing to show. */
 export async function localTarget(pid: number, ownFile: string, isDriver: boolean): Promise<Target | null> {
-  const isOwn = (files: string[]): boolean => files.some((file) => file.endsWith(ownFile))
-  if (!isOwn(await openFilesOf(pid)) || (await rayTitleOf(pid))?.startsWith('ray::IDLE')) return null
+  const own = await heldFile(pid, (path) => path.endsWith(ownFile))
+  if (!own || (await rayTitleOf(pid))?.startsWith('ray::IDLE')) return null
+  const isAnswers = (path: string): boolean =>
+    basename(path) === `${pid}.txt` && basename(dirname(path)) === ANSWERS_NAME
+  const answers = isAnswers(own.path) ? own : await heldFile(pid, isAnswers)
+  const proof = answers ?? own
   const sources = new Map<string, string>()
   async function dump(): Promise<string | null> {
-    const [files, title] = [await openFilesOf(pid), await rayTitleOf(pid)]
-    if (!isOwn(files)) return null
-    const answers = files.find((file) => basename(file) === `${pid}.txt` && basename(dirname(file)) === ANSWERS_NAME)
-    const stacks = answers ? await recorderDump(pid, answers, sources) : await pySpyDump(pid)
+    const title = await rayTitleOf(pid)
+    if (!(await proof.isStillHeld())) return null
+    const stacks = answers ? await recorderDump(pid, answers.path, sources) : await pySpyDump(pid)
     return stacks && withHeading(pid, title, stacks)
   }
   return { pid, node: null, isDriver, dump }

@@ -1,7 +1,9 @@
 // When the user stops a program under `raycause run`, its stacks are the last chance to see why it had to be stopped.
-import { rmSync, writeFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { rmSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { CONFIRMING_SAMPLES } from '../../core/correlate/hangs/stack-waits'
 import type { RecordWriter } from '../capture/record-writer'
 import { disk } from '../sources/disk'
@@ -15,33 +17,48 @@ const LONGEST_DELAY_MS = 1500
 const TAKEN_NAME = 'taken'
 const PAUSES = Array.from({ length: CONFIRMING_SAMPLES }, (_, index) => (index === 0 ? 0 : 20))
 
-async function sampleAndKeep({ folder, manifest, events }: RecordWriter): Promise<boolean> {
-  const session = manifest.sessions.at(-1)
-  const drivers = events.filter(({ event }) => event === 'driver')
+async function targetsOf({ folder, events }: RecordWriter, deadline: AbortSignal): Promise<Target[]> {
+  const drivers = new Set(events.flatMap(({ event, pid }) => (event === 'driver' ? pid : [])))
   const targets: Target[] = []
   for (const { name } of await disk.list(join(folder, ANSWERS_NAME))) {
+    // Reading /proc never waits, and the deadline's timer needs a turn.
+    await nextTurn(undefined, { signal: deadline })
     const pid = Number.parseInt(name)
-    const target = await localTarget(
-      pid,
-      join(ANSWERS_NAME, name),
-      drivers.some((driver) => driver.pid === pid),
-    )
+    const target = await localTarget(pid, join(ANSWERS_NAME, name), drivers.has(pid))
     if (target) targets.push(target)
   }
-  if (!session || targets.length === 0) return false
-  // A signal costs so little that all get theirs at once.
-  const sampling = new Sampling(targets, targets.length)
-  await sampling.take(PAUSES, { signal: AbortSignal.timeout(LONGEST_DELAY_MS) }).catch(() => undefined)
-  writeFileSync(join(folder, ANSWERS_NAME, TAKEN_NAME), '')
-  if (sampling.dumps.size === 0) return false
-  await keepStacks(sampling, session.name, { jobId: drivers.at(-1)?.job ?? null, tasks: [] })
-  return true
+  return targets
 }
 
-/** Whether any were kept. It never rejects, and resolves in time for the stop to go on. */
-export function keepStacksAtStop(record: RecordWriter): Promise<boolean> {
-  const kept = sampleAndKeep(record).catch(() => false)
-  return Promise.race([kept, sleep(LONGEST_DELAY_MS + 300, false, { ref: false })])
+/** Resolves at the deadline with what it has by then, and never rejects. */
+export async function sampleAtStop(record: RecordWriter): Promise<Sampling | null> {
+  const deadline = AbortSignal.timeout(LONGEST_DELAY_MS)
+  let sampling: Sampling | null = null
+  async function sample(): Promise<void> {
+    const targets = await targetsOf(record, deadline)
+    // A signal costs so little that all get theirs at once.
+    sampling = new Sampling(targets, Infinity)
+    await sampling.take(PAUSES, { signal: deadline })
+  }
+  await Promise.race([sample().catch(() => undefined), once(deadline, 'abort')])
+  await writeFile(join(record.folder, ANSWERS_NAME, TAKEN_NAME), '').catch(() => undefined)
+  return sampling
+}
+
+/** Whether any were kept. It never rejects. */
+export async function keepStacksOfStop(
+  { manifest, events }: RecordWriter,
+  sampling: Sampling | null,
+): Promise<boolean> {
+  // The signal is passed on first.
+  await nextTurn()
+  const session = manifest.sessions.at(-1)
+  if (!session || !sampling?.dumps.size) return false
+  const jobId = events.findLast(({ event }) => event === 'driver')?.job ?? null
+  return keepStacks(sampling, session.name, { jobId, tasks: [] }).then(
+    () => true,
+    () => false,
+  )
 }
 
 export function removeAnswers({ folder }: RecordWriter): void {
