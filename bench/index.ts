@@ -8,7 +8,7 @@ import { benchCapture } from './capture'
 import { benchDiagnose } from './diagnose'
 import { benchHangs } from './hangs'
 import { makeLargeRun } from './large-run'
-import { benchLive } from './live'
+import { benchGrowth, benchLive } from './live'
 import { benchSearch } from './search'
 import { benchSizes } from './sizes'
 
@@ -33,6 +33,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
     (await runnerImport<typeof import('./viewer')>('./bench/viewer.ts')).module.benchViewer(largeRun()),
   search: () => benchSearch(largeRun()),
   live: () => benchLive(largeRun(), scratch),
+  growth: () => benchGrowth(scratch),
   capture: benchCapture,
   hangs: () => benchHangs(scratch),
   bucket: () => benchBucket(largeRun(), scratch),

@@ -21,6 +21,7 @@ export class LiveSweep {
   private readonly trialsFolder: string
   private readonly growing: number[] = []
   private trials = 0
+  private latest = { folder: '', report: {} }
 
   constructor(readonly folder: string) {
     mkdirSync(folder, { recursive: true })
@@ -39,10 +40,8 @@ export class LiveSweep {
     const result = { loss: 1, timestamp: Math.floor(Date.now() / 1000), date: rayDate(), training_iteration: 1 }
     mkdirSync(folder)
     writeFileSync(join(folder, 'params.json'), JSON.stringify(config))
-    writeFileSync(
-      join(folder, 'result.json'),
-      `${JSON.stringify({ ...result, trial_id: id, pid, node_ip: '127.0.0.1', config })}\n`,
-    )
+    this.latest = { folder, report: { ...result, trial_id: id, pid, node_ip: '127.0.0.1', config } }
+    writeFileSync(join(folder, 'result.json'), `${JSON.stringify(this.latest.report)}\n`)
     return (line, message) => {
       const block = [
         `Failure # 1 (occurred at ${rayDate()})`,
@@ -53,6 +52,12 @@ export class LiveSweep {
       ]
       appendFileSync(join(folder, 'error.txt'), block.join('\n'))
     }
+  }
+
+  /** Ends the latest trial well. */
+  finishTrial(): void {
+    const { folder, report } = this.latest
+    appendFileSync(join(folder, 'result.json'), `${JSON.stringify({ ...report, done: true })}\n`)
   }
 
   /** Appends to the logs of the first `files` trials, which stay open as a worker's do. */

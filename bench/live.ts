@@ -7,6 +7,7 @@ import { longTasksDuring, withServedWindow, type ServedWindow } from './served-w
 
 const IDLE_SECONDS = 60
 const FLOOD_SECONDS = 60
+const GROWTH_MINUTES = 4
 const LATENCY_SAMPLES = 40
 
 /** All of a process's threads. Linux only, like the next one. */
@@ -58,7 +59,7 @@ async function measureLatency({ page }: ServedWindow, sweep: LiveSweep): Promise
   }
   const slow = percentile(delays, 0.95)
   const measured = `95% within ${slow} ms, median ${percentile(delays, 0.5)} ms`
-  printRow({ what: 'From a write to its diagnosis on screen', measured, target: '500 ms', met: slow <= 500 })
+  printRow({ what: 'From a write to its diagnosis on screen', measured, target: '100 ms', met: slow <= 100 })
 }
 
 async function measureFlood({ page, serverPid }: ServedWindow, sweep: LiveSweep): Promise<void> {
@@ -94,6 +95,26 @@ async function measureFlood({ page, serverPid }: ServedWindow, sweep: LiveSweep)
   })
 }
 
+async function measureGrowth({ serverPid }: ServedWindow, sweep: LiveSweep): Promise<void> {
+  const seconds: number[] = []
+  for (let minute = 0; minute < GROWTH_MINUTES; minute++) {
+    const [before, start] = [cpuMilliseconds(serverPid), performance.now()]
+    for (let tick = 0; tick < 600; tick++) {
+      const fail = sweep.startTrial()
+      if (tick % 3 === 0) sweep.finishTrial()
+      else fail(10 + (tick % 3), `bad batch at step ${tick}`)
+      await sleep(Math.max(0, start + (tick + 1) * 100 - performance.now()))
+    }
+    seconds.push((cpuMilliseconds(serverPid) - before) / 1000)
+  }
+  printRow({
+    what: "The server's CPU in each minute while a run grows to 2,400 trials",
+    measured: `${seconds.map((each) => each.toFixed(1)).join(', ')} s`,
+    target: 'within a quarter',
+    met: (seconds.at(-1) ?? NaN) <= 1.25 * (seconds[0] ?? NaN),
+  })
+}
+
 async function withLiveSweep(
   folder: string,
   measure: (window: ServedWindow, sweep: LiveSweep) => Promise<void>,
@@ -104,6 +125,11 @@ async function withLiveSweep(
     await shownAt(window.page, '4 trials')
     await measure(window, sweep)
   }).finally(() => sweep.close())
+}
+
+export async function benchGrowth(scratch: string): Promise<void> {
+  if (process.platform !== 'linux') return console.error('This benchmark reads /proc, so it needs Linux.')
+  await withLiveSweep(`${scratch}/growth`, measureGrowth)
 }
 
 export async function benchLive(largeRun: string, scratch: string): Promise<void> {

@@ -88,7 +88,8 @@ async function benchWindow(largeRun: string, log: LocatedFile): Promise<void> {
   })
   const what = 'From the launch of `serve` to the first cause on screen, beside the progress bar'
   printRow({ what, ...beside(time.first), target: '2x', met: time.first <= 2 * time.ripgrep })
-  printRow({ what: 'The same, to the whole run on screen', ...beside(time.whole) })
+  const met = time.whole <= 2 * time.ripgrep
+  printRow({ what: 'The same, to the whole run on screen', ...beside(time.whole), target: '2x', met })
 
   await withServedWindow([largeRun], async ({ page }) => {
     await shown(page, LIST_ROW)
