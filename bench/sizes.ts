@@ -37,7 +37,7 @@ async function benchManyRuns(folder: string): Promise<void> {
   const results = makeManyRuns(folder, 2000)
   printPeak('`diagnose` on 2,000 runs', results, 300)
   const time = await withServedWindow([results], async ({ page, startedAt }) => {
-    await page.getByText('mixed-sweep').first().waitFor({ timeout: 60_000 })
+    await page.getByText('train_model_').first().waitFor({ timeout: 60_000 })
     return performance.now() - startedAt
   })
   printRow({
