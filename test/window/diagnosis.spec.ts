@@ -6,45 +6,49 @@ import { expect, test } from './support/fixture'
 import { parts } from './support/parts'
 import { liveSweep, logFile, traceback, trialId } from './support/sweep'
 
-test('a sweep opens on its largest cause, with the root and the user’s line in view', async ({ openWindow }) => {
-  const page = await openWindow([recording('2.54.0-mixed-sweep')])
-  const { header, selectedRow, row, item, diagnosis, text } = parts(page)
-  await expect(header).toContainText('12 trials · 8 failed · 3 causes')
-  await expect(header).toContainText('Failed')
-  await expect(selectedRow).toContainText('ValueError · loader.py:4')
-  await expect(item(/Root cause/)).toBeInViewport({ ratio: 1 })
-  await expect(item(/loader\.py:4.*Your line/)).toBeInViewport({ ratio: 1 })
-  for (const said of [
-    'User code',
-    'High confidence',
-    'loader.py:4',
-    'Only when hp.batch_size >= 256',
-    '3 of 3',
-    '0 of 9',
-    'Next steps',
-  ]) {
-    await expect(diagnosis).toContainText(said)
-  }
-  await expect(text).toContainText('cannot reshape array')
-  await expectAccessible(page)
+test(
+  'a sweep opens on its largest cause, with the root and the user’s line in view',
+  { tag: '@quick' },
+  async ({ openWindow }) => {
+    const page = await openWindow([recording('2.54.0-mixed-sweep')])
+    const { header, selectedRow, row, item, diagnosis, text } = parts(page)
+    await expect(header).toContainText('12 trials · 8 failed · 3 causes')
+    await expect(header).toContainText('Failed')
+    await expect(selectedRow).toContainText('ValueError · loader.py:4')
+    await expect(item(/Root cause/)).toBeInViewport({ ratio: 1 })
+    await expect(item(/loader\.py:4.*Your line/)).toBeInViewport({ ratio: 1 })
+    for (const said of [
+      'User code',
+      'High confidence',
+      'loader.py:4',
+      'Only when hp.batch_size >= 256',
+      '3 of 3',
+      '0 of 9',
+      'Next steps',
+    ]) {
+      await expect(diagnosis).toContainText(said)
+    }
+    await expect(text).toContainText('cannot reshape array')
+    await expectAccessible(page)
 
-  await row(/KeyError/).click()
-  await expect(item(/Root cause/)).toContainText('momentum')
-  await expect(diagnosis).toContainText('optimizer')
+    await row(/KeyError/).click()
+    await expect(item(/Root cause/)).toContainText('momentum')
+    await expect(diagnosis).toContainText('optimizer')
 
-  await row(/381ad_00004/).click()
-  await expect(diagnosis).toContainText('ran to its end with no failure')
-  await expectAccessible(page)
+    await row(/381ad_00004/).click()
+    await expect(diagnosis).toContainText('ran to its end with no failure')
+    await expectAccessible(page)
 
-  await page.getByRole('img', { name: 'Outcomes of 12 trials' }).click({ position: { x: 33, y: 14 } })
-  await expect(selectedRow).toContainText('381ad_00002')
-  await expect(item(/Root cause/)).toContainText('FloatingPointError')
+    await page.getByRole('img', { name: 'Outcomes of 12 trials' }).click({ position: { x: 33, y: 14 } })
+    await expect(selectedRow).toContainText('381ad_00002')
+    await expect(item(/Root cause/)).toContainText('FloatingPointError')
 
-  await page.getByRole('button', { name: 'Copy the diagnosis as Markdown' }).click()
-  await expect(page.getByText('Copied the diagnosis.')).toBeVisible()
-  await page.getByRole('button', { name: 'Copy a brief for a coding agent' }).click()
-  await expect(page.getByText('Copied the brief.')).toBeVisible()
-})
+    await page.getByRole('button', { name: 'Copy the diagnosis as Markdown' }).click()
+    await expect(page.getByText('Copied the diagnosis.')).toBeVisible()
+    await page.getByRole('button', { name: 'Copy a brief for a coding agent' }).click()
+    await expect(page.getByText('Copied the brief.')).toBeVisible()
+  },
+)
 
 test('the list is filtered by parameter, exception and status', async ({ openWindow }) => {
   const page = await openWindow([recording('2.54.0-mixed-sweep')])

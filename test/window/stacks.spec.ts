@@ -5,7 +5,7 @@ import { recording, scratchFolder } from '../support/folders'
 import { expectAccessible } from './support/accessibility'
 import { expect, test } from './support/fixture'
 
-test('the merged stacks are open at the line of the rank that is stuck', async ({ openWindow }) => {
+test('the merged stacks are open at the line of the rank that is stuck', { tag: '@quick' }, async ({ openWindow }) => {
   const page = await openWindow([recordedHang('rank-stacks')])
   await page.getByRole('tab', { name: 'Stacks' }).click()
   const tree = page.getByRole('tree', { name: 'Merged stacks' })

@@ -13,7 +13,7 @@ const SMALL = { width: 1024, height: 640 }
 
 const tab = (page: Page, name: string) => page.getByRole('tab', { name })
 
-test('a group’s failure leads from its cause to the first rank’s log', async ({ openWindow }) => {
+test('a group’s failure leads from its cause to the first rank’s log', { tag: '@quick' }, async ({ openWindow }) => {
   test.slow()
   const page = await openWindow([program('verl-group')])
   const { header, list, row, selectedRow, diagnosis } = parts(page)
