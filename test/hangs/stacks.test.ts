@@ -358,3 +358,20 @@ test('nested tasks in `ray.get` are no cycle', () => {
   const task = (pid, name) => spyDump(pid, inGet(`${name} (app.py:${pid})`), { title: name })
   expect(pasted(task(1, 'outer'), task(2, 'inner')).causes).toMatchObject([{ rule: 'held-up', confidence: 'medium' }])
 })
+
+test('a collective on autograd’s thread is placed at the call of `backward`', () => {
+  const backward = ['_engine_run_backward (torch/autograd/graph.py:825)', 'step (train.py:18)']
+  const hook = 'Thread 9 (active): "Dummy-1"\n    all_reduce (torch/distributed/distributed_c10d.py:3014)'
+  expect(pasted(spyDump(1, backward), hook, spyDump(2, LOCK)).causes[0].explanation).toContain(
+    'in `all_reduce` at `train.py:18` for',
+  )
+})
+
+test('ranks that spin at one line are said to wait there', async () => {
+  const files = [0, 1].map((rank) => [
+    `rank_${rank}.log`,
+    spyDump(100 + rank, ['step (train.py:33)'], { state: 'active' }),
+  ])
+  const { causes } = await runOfFiles([...files, ['rank_2.log', spyDump(102, LOCK)]])
+  expect(causes[0].explanation).toContain('Ranks 0 and 1 wait at `train.py:33` for rank 2')
+})

@@ -226,6 +226,9 @@ export function standOf(sample: Pick<StackSample, 'threads'>): Stand {
   const stand = doing('collective', 'report') ?? awaited ?? joined ?? main ?? coroutine
   if (!stand) return IDLE
   const others = all.filter((other) => other.stand !== stand)
+  // PyTorch runs the hooks of `backward` on a thread of its own, whose stack lacks the line that called it.
+  if (main?.operation === 'backward' && !deepestOwn(stand.frames) && stand !== main)
+    stand.frames = [...main.frames, ...stand.frames]
   stand.hasBusyThread = others.some(({ isCoroutine, isMain, stand: { activity } }) => {
     if (isCoroutine) return /^(?:sleep|io|blocked)$/.test(activity)
     // A helper that sleeps is idle. Another call of the actor may hold the lock whatever it does, and give it back.

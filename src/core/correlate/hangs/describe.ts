@@ -230,7 +230,11 @@ function summaryOf({ kind }: WaitGraph, groups: StallGroup[], members: Member[][
       ? ''
       : `${sentenceCase(labelFor(rest))} ${rest.length > 1 || (rest[0]?.count ?? 0) > 1 ? 'are' : 'is'} held up too.`
   const [only] = origin
-  const lead = `${sentenceCase(clause(first).replace(/ stand(s?) at /, ' wait$1 at '))} for ${labelFor(origin)}`
+  const lead = `${sentenceCase(
+    clause(first)
+      .replace(/ (?:stands|is running) at /, ' waits at ')
+      .replace(/ (?:stand|are running) at /, ' wait at '),
+  )} for ${labelFor(origin)}`
   return `${origin.length === 1 ? `${lead}, which ${only?.doing}.` : `${lead}. ${sentence(origin)}`} ${behind}`.trim()
 }
 
