@@ -1,7 +1,7 @@
 // What Node changes of all that a process is started with, recovered so that the program gets it unchanged.
 import { constants, fstatSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
 
-import { orNothing } from './or-nothing'
+import { orElse } from '../or-else'
 
 const IS_LINUX = process.platform === 'linux'
 
@@ -13,8 +13,8 @@ interface Descriptor {
 
 function descriptorsOf(pid: number): Descriptor[] {
   const folder = `/proc/${pid}/fd`
-  return orNothing(() => readdirSync(folder)).flatMap((name) =>
-    orNothing(() => {
+  return orElse([], () => readdirSync(folder)).flatMap((name) =>
+    orElse([], () => {
       const isReadOnly = (lstatSync(`${folder}/${name}`).mode & constants.S_IWUSR) === 0
       return [{ number: Number(name), target: readlinkSync(`${folder}/${name}`), isReadOnly }]
     }),
@@ -25,8 +25,8 @@ function descriptorsOf(pid: number): Descriptor[] {
 export function inheritedDescriptors(): number[] {
   // Without /proc, only a file can be told from Node's own pipes and queues.
   if (!IS_LINUX) {
-    const numbers = orNothing(() => readdirSync('/dev/fd')).map(Number)
-    return numbers.flatMap((number) => orNothing(() => (number > 2 && fstatSync(number).isFile() ? [number] : [])))
+    const numbers = orElse([], () => readdirSync('/dev/fd')).map(Number)
+    return numbers.flatMap((number) => orElse([], () => (number > 2 && fstatSync(number).isFile() ? [number] : [])))
   }
   const all = descriptorsOf(process.pid).filter(({ number }) => number > 2)
   const ofParent = new Set(descriptorsOf(process.ppid).map(({ target }) => target))
@@ -56,7 +56,7 @@ export interface StartBytes {
 /** Node decodes arguments and variables as UTF-8, and loses other bytes. Linux still has them. */
 export function startBytes(command: string[], environment: NodeJS.ProcessEnv): StartBytes {
   const entries = (file: string): string[] =>
-    orNothing(() => readFileSync(`/proc/self/${file}`, 'latin1').split('\0').slice(0, -1))
+    orElse([], () => readFileSync(`/proc/self/${file}`, 'latin1').split('\0').slice(0, -1))
   const decoded = (bytes: string): string => Buffer.from(bytes, 'latin1').toString()
   const restored = (text: string, originals: (string | undefined)[]): string =>
     originals.find((bytes) => bytes !== undefined && decoded(bytes) === text) ?? Buffer.from(text).toString('latin1')

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { tempRoots } from '../engine/default-places'
-import { orNothing } from './or-nothing'
+import { orElse } from '../or-else'
 
 function sessionFolders(): string[] {
   return tempRoots().flatMap((root) =>
-    orNothing(() => readdirSync(root))
+    orElse([], () => readdirSync(root))
       .filter((name) => /^session_2.*_\d+$/.test(name))
       .map((name) => join(root, name)),
   )
@@ -13,7 +13,9 @@ function sessionFolders(): string[] {
 
 /** A process, and on Linux its descendants: the driver is often started by a shell script. */
 function family(pid: number): number[] {
-  const children = orNothing(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean))
+  const children = orElse([], () =>
+    readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean),
+  )
   return [pid, ...children.map(Number).flatMap(family)]
 }
 

@@ -2,19 +2,12 @@
 import { execFile } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { promisify } from 'node:util'
+import { orElse } from '../or-else'
 
 export const run = promisify(execFile)
 
 const HAS_PROC = process.platform === 'linux'
 const EARLY_DESCRIPTORS = 128
-
-function orElse<Result>(fallback: Result, attempt: () => Result): Result {
-  try {
-    return attempt()
-  } catch {
-    return fallback
-  }
-}
 
 async function printedBy(program: string, ...words: string[]): Promise<string> {
   return (await run(program, words).catch(() => ({ stdout: '' }))).stdout

@@ -1,8 +1,8 @@
 /** For what a process may lack or lose at any moment, such as the entries of `/proc`. */
-export function orNothing<Item>(read: () => Item[]): Item[] {
+export function orElse<Result>(fallback: Result, read: () => Result): Result {
   try {
     return read()
   } catch {
-    return []
+    return fallback
   }
 }
