@@ -20,6 +20,7 @@ import { linkSameEnd, withProcess } from './links/same-end'
 import { linkSameProcess } from './links/same-process'
 import { linkSameTime } from './links/same-time'
 import { withoutTeardown } from './links/teardown'
+import { linkTimeouts } from './links/timed-out'
 import { noticedAmong } from './noticed'
 import { failPrintedTrials, failUnrecordedTrials } from './owners'
 import { explainEnd } from './run-end'
@@ -69,6 +70,7 @@ export function correlate(facts: RunFacts): Correlation {
   markTrainedOn(linking)
   markOutlived(linking)
   linkLostPeers(linking)
+  linkTimeouts(linking)
   for (const { file } of facts.consoles)
     for (const failures of byJob(linking.failures, file)) linkByOrder({ ...linking, failures }, file)
   markGoodEnds(linking)

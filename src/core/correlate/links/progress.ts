@@ -12,6 +12,8 @@ import { GROUP_RESTARTED, TASK_RETRIED, TRIAL_RETRIED } from './retried'
 /** A worker's lines reach the console late, so one or two may be printed after an error that they came before. */
 const STEPS_THAT_SHOW_PROGRESS = 3
 const WORKER_DIED = 'A worker died or was killed'
+/** With no shell operator in it, the command's exit status is the script's own. */
+const PLAIN_PYTHON = /^(?:\w+=\S* )*\S*python[\d.]* [^|;&]*$/
 
 const WENT_ON = 'The work went on after it.'
 const ENDED_WELL = 'The run went on to a good end.'
@@ -124,6 +126,7 @@ function howItWentOn(incident: Incident, linking: Linking): string | null {
     const last = members.findLast(reachedDriver) as Failure
     const own = progress.filter(({ file }) => file === last.file)
     const wentOn =
+      PLAIN_PYTHON.test(facts.run.entrypoint ?? '') ||
       showsProgress(own, last.position, ({ process }) => !process) ||
       own.some(({ sign, position }) => sign !== 'step' && showsWork(sign) && position > last.position)
     return hasSucceeded && wentOn && last.setting !== 'unfetched' && !last.signal ? ENDED_WELL : null
@@ -176,7 +179,9 @@ function wasRunAgain(incident: Incident, { retries, progress, endings, trials, f
   if (!finished && !endings.some((each) => isGood(each) && isLater(each))) return null
   const tasks = retries.filter((each) => each.unit === 'task' && each.file === file)
   const { root, isFolded, kind } = incident.origin
-  if (root.message.startsWith(WORKER_DIED)) {
+  // An error that the worker had logged may have been taken for the reason of its death.
+  const hasDied = printed.some((each) => each.root.message.startsWith(WORKER_DIED))
+  if (root.message.startsWith(WORKER_DIED) || (kind === 'logged' && hasDied)) {
     const deaths = failures.filter((each) => each.file === file && each.root.message.includes(WORKER_DIED))
     return tasks.length >= Math.max(1, deaths.length) ? TASK_RETRIED : null
   }

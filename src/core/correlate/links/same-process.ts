@@ -9,6 +9,8 @@ import { isBareAbort, isUnexplained } from '../questions'
 
 const GAVE_UP = /^(?:Empty|Full|BrokenBarrierError|GetTimeoutError)$/
 const HELPER_GONE = /\bthread (?:has )?(?:died|exited)|^DataLoader worker \(pid/i
+/** Ray's words for a worker that ended without telling it. */
+const NO_WORD = /exits with a connection error/
 /** Between a logged error and the exit in its handler. */
 const SAME_MOMENT = 3 * SECOND
 
@@ -35,10 +37,16 @@ const EXITED: Link = {
   reason: 'The process exited after it had logged the error.',
   doubt: 'The process logged this error and then exited.',
 }
+const VANISHED: Link = {
+  ...EXITED,
+  reason: 'The process vanished after it had logged the error.',
+  doubt:
+    'The process logged this error last and then vanished, as it does when a handler calls `os._exit`. A kill from outside would look the same.',
+}
 const ABORTED: Link = { kind: 'same-process', confidence: 'high', reason: 'The process aborted after the error.' }
 const FULLER: Link = { kind: 'printed-again', confidence: 'high', reason: 'The same error, with fewer frames.' }
 
-export function linkSameProcess({ failures, incidents, workers, trials }: Linking): void {
+export function linkSameProcess({ failures, incidents, workers, trials, facts }: Linking): void {
   const attemptProcess = new Map<Failure, ProcessName>()
   for (const { failure, pid, node } of trials.flatMap(({ attempts }) => attempts))
     if (failure && !failure.process && pid !== null) attemptProcess.set(failure, { pid, node })
@@ -52,7 +60,7 @@ export function linkSameProcess({ failures, incidents, workers, trials }: Linkin
     for (const suspect of suspects) {
       if (incidents.of(report).isFatal || report.kind === 'exited') workers.needProcess(suspect)
       const output = workers.outputOf(suspect, report.time).filter((failure) => failure !== report)
-      const [origin, link] = originIn(output, report) ?? []
+      const [origin, link] = originIn(output, report) ?? (facts.experiment ? null : loggedLast(output, report)) ?? []
       if (!origin || !link) continue
       if (incidents.of(report).origin === report) incidents.link(incidents.of(origin), incidents.of(report), link)
       break
@@ -71,7 +79,7 @@ function isExit({ root }: Failure): boolean {
 }
 
 /** The root says only that something which the code waited for never came. */
-function waitedForHelper({ root: { type, message } }: Failure): boolean {
+export function waitedForHelper({ root: { type, message } }: Failure): boolean {
   const name = className(type)
   const isBare = message === '' && /^(?:TimeoutError|EOFError)$/.test(name)
   return isBare || GAVE_UP.test(name) || (name === 'RuntimeError' && HELPER_GONE.test(message.slice(0, 200)))
@@ -99,6 +107,16 @@ function originIn(output: Failure[], report: Failure): [Failure, Link] | null {
   if (waitedForHelper(report)) return paired(background.at(-1), WAITED)
   if (className(report.root.type) === 'CalledProcessError') return paired(background.findLast(isOfScript), CHILD)
   return null
+}
+
+/** Not one that the process logged before and lived through, nor one whose time is known to be earlier. */
+function loggedLast(output: Failure[], report: Failure): [Failure, Link] | null {
+  const last = output.at(-1)
+  if (!last?.userFrame || last.source !== 'worker-log' || !NO_WORD.test(report.root.message)) return null
+  if (last.kind !== 'logged' || last.setting || last.isCaught || !last.isLastOutput || last.repeats) return null
+  const isRoutine = output.some((each) => each !== last && groupKeyOf(each) === groupKeyOf(last))
+  const apart = timeApart(last.time, report.time)
+  return !isRoutine && (apart < SAME_MOMENT || apart === Infinity) ? [last, VANISHED] : null
 }
 
 function isOfScript({ chain }: Failure): boolean {

@@ -6,6 +6,7 @@ import { citationOf, errorOfRecord, eventOfRecord, type LogRecord, seenIn } from
 import { parsedOnce } from '../files/parsed-once'
 import { Turn } from '../files/turn'
 import { isDuring } from '../vitals'
+import { wasSkipped } from './data-log'
 import type { Job, WorkerExit } from './gcs-log'
 import { actorRestarts, taskRetries } from './retry-logs'
 import { Session } from './session'
@@ -15,6 +16,11 @@ import { observeWaitLogs } from './wait-logs'
 
 /** Ray declares a node dead a while after the run has noticed. */
 const DECLARED_WITHIN = 2 * MINUTE
+/** The GCS reports a killed driver as a worker, whose id is its job's. */
+const DRIVER_ID = /^([\da-f]{8})f{48}$/
+const FOR_JOB = /runtime env for job ([\da-f]{8})/
+const SKIPPED = { kind: 'logged', setting: 'skipped' } as const
+const GAVE_UP = { kind: 'raised', setting: 'gave-up' } as const
 
 export interface SessionScope {
   session: Session
@@ -36,6 +42,9 @@ function isOfJobs({ jobs, isShared }: SessionScope, jobId: string | null, time: 
 }
 
 async function isOwnExit({ workerId, time }: WorkerExit, scope: SessionScope, turn: Turn): Promise<boolean> {
+  const driversJob = DRIVER_ID.exec(workerId)?.[1]
+  // A submitted job's console and exit status say more of its driver's end.
+  if (driversJob) return !scope.hasConsole && isOfJobs(scope, driversJob, time)
   const jobId = await scope.session.jobOfWorker(workerId, turn)
   const mayBeAnothers = jobId === null && scope.otherDrivers.length > 0 && isDuring(scope.otherDrivers, time)
   return !(mayBeAnothers && scope.hasConsole) && isOfJobs(scope, jobId, time)
@@ -60,7 +69,11 @@ export class SessionReader {
   private readonly tracebacks = new WeakMap<LogRecord, Failure>()
   private readonly ofTrain = parsedOnce((record: TrainRecord) => trainObservation(record, this.context.codePaths))
   private readonly ofData = parsedOnce((record: LogRecord) =>
-    errorOfRecord(record, { kind: 'raised', source: 'library-log', setting: 'gave-up' }, this.context.codePaths),
+    errorOfRecord(
+      record,
+      { source: 'library-log', ...(wasSkipped(record) ? SKIPPED : GAVE_UP) },
+      this.context.codePaths,
+    ),
   )
   private readonly ofRequest = parsedOnce((record: LogRecord) =>
     eventOfRecord(record, { kind: 'waiting', source: 'ray-log' }),
@@ -96,7 +109,7 @@ export class SessionReader {
     const failures: Failure[] = []
     for (const exit of exits) {
       const log = await session.workerWithId(exit.workerId, turn)
-      if (isShared && !(await isOwnExit(exit, scope, turn))) continue
+      if ((isShared || DRIVER_ID.test(exit.workerId)) && !(await isOwnExit(exit, scope, turn))) continue
       const process = log?.process
       let failure = this.exits.get(exit)
       if (!failure || (process && failure.process?.pid !== process.pid))
@@ -142,11 +155,12 @@ export class SessionReader {
   }
 
   /** The logs that are read only when the diagnosis needs them. */
-  private async asked({ session, jobs }: SessionScope, turn: Turn): Promise<Observation[]> {
+  private async asked(scope: SessionScope, turn: Turn): Promise<Observation[]> {
+    const { session, jobs } = scope
     const { logs } = turn.needs
     const found: Observation[][] = []
     for (const logged of logs.includes('raylet') ? await session.onEachNode((node) => node.tracebacks(turn)) : []) {
-      const own = logged.filter(({ record }) => isDuring(jobs, record.time))
+      const own = logged.filter(({ record }) => isOfJobs(scope, FOR_JOB.exec(record.text)?.[1] ?? null, record.time))
       found.push(
         own.map(({ record, setting }) => {
           const failure =

@@ -1,0 +1,67 @@
+// Recordings of small programs on Ray's core and on Data, read with and without their consoles.
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { briefly, edit, finderOf, look, onlyRun, pathsIn, program, rayFolders } from './support'
+
+const consoleOf = (folder) => join(folder, 'console.txt')
+const FORMS = [
+  ['Ray’s files', rayFolders],
+  ['the console', (folder) => [consoleOf(folder)]],
+  ['both', (folder) => [folder]],
+] as const
+const noticedIn = ({ noticed }) => noticed.map(({ root }) => root.type)
+
+describe.each(FORMS)('from %s', (_form, inputsOf) => {
+  const read = (name) => onlyRun(inputsOf(program(name)))
+
+  test('the error that a rank logged before `os._exit` is the cause', async () => {
+    const run = await read('rank-logs-and-exits')
+    expect(briefly(run)).toEqual(['FileNotFoundError train.py:14 x0'])
+    expect(run.causes[0].origin).toMatchObject([{ pid: 19090 }])
+  })
+
+  test('a timeout follows from the unfetched error of another actor', async () => {
+    expect(briefly(await read('unfetched-then-timeout'))).toEqual(['KeyError train.py:7 x0'])
+  })
+
+  test('an actor that catches errors, dies and is restarted ends nothing', async () => {
+    const run = await read('retries-and-caught-errors')
+    expect(run.causes).toEqual([])
+    expect(noticedIn(run)).toContain('KeyError')
+  })
+
+  test('a block that Ray Data skipped is noticed once', async () => {
+    const { causes, noticed } = await read('data-skipped-block')
+    expect(causes).toEqual([])
+    expect(noticed).toMatchObject([{ root: { type: 'ValueError' }, count: 1 }])
+  })
+})
+
+test.each([
+  ['worked on after it', (text) => `${text}step 4\n`],
+  ['had lived through it before', (text) => text + text.slice(text.indexOf('ERROR:root'))],
+  ['logged it long before', (text) => text.replace('ERROR:root:', '2026-12-29 22:44:50,000 ERROR ')],
+])('a logged error does not explain the death of a worker that %s', async (_how, change) => {
+  const folder = program('rank-logs-and-exits')
+  edit(pathsIn(folder, /19090\.err$/)[0], change)
+  expect(briefly(await onlyRun(rayFolders(folder)))).toEqual(['lost x0'])
+})
+
+describe('submitted jobs', () => {
+  const jobsIn = async (folder) =>
+    Object.fromEntries((await look(finderOf(rayFolders(folder)))).runs.map((run) => [run.run.job ?? 'driver', run]))
+
+  test('a killed driver and a failed environment are causes of their own jobs, and not of another driver', async () => {
+    const { killed, driver } = await jobsIn(program('jobs-five-ends'))
+    expect(killed.causes).toMatchObject([{ root: { message: 'Killed' } }])
+    expect(driver?.causes ?? []).toEqual([])
+  })
+
+  test('a script that exits with 0 had caught its traceback, unless a pipe hides its status', async () => {
+    const folder = program('jobs-five-ends')
+    const { fine } = await jobsIn(folder)
+    expect([fine.run.outcome, ...noticedIn(fine)]).toEqual(['succeeded', 'TimeoutError'])
+    edit(pathsIn(folder, /job-driver-fine/)[0], (text) => text.replace('python ok.py', 'python ok.py | tee log'))
+    expect(briefly((await jobsIn(folder)).fine)).toEqual(['TimeoutError ok.py:5 x0'])
+  })
+})
