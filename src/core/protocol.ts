@@ -21,6 +21,7 @@ export * from './model/same-items'
 export * from './model/settings'
 export * from './model/stack-tree'
 export type * from './model/stall'
+export * from './model/strings'
 export type * from './model/text'
 export { decodeText } from './text/decode'
 

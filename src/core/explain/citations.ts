@@ -1,10 +1,10 @@
 // The lines that a finding cites, and the text that it carries along.
 import { TEXT_LIMITS } from '../limits'
 import type { ChainNode } from '../model/finding'
+import { errorLine, firstLine } from '../model/strings'
 import type { Evidence, Line, LogText } from '../model/text'
 import { isCutShort } from '../traceback/symptoms'
 import type { ChainRoot } from '../traceback/root'
-import { firstLine } from '../traceback/walk'
 
 const LINES_BEFORE = 20
 const LINES_AFTER = 5
@@ -34,7 +34,7 @@ export function excerptsOf(exceptions: ChainNode[], root: ChainNode, texts: LogT
 
 /** The line that names a failure's root. */
 export function citeRoot({ root: { type, message, printedAt } }: ChainRoot): Evidence {
-  const text = [type, firstLine(message)].filter(Boolean).join(': ').slice(0, SUMMARY_LENGTH)
+  const text = errorLine({ type, message }).slice(0, SUMMARY_LENGTH)
   return { file: printedAt.file, line: printedAt.messageLine ?? printedAt.line, text }
 }
 

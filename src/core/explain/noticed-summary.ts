@@ -2,6 +2,7 @@ import { formatCount, plural } from '../model/counts'
 import type { Finding } from '../model/finding'
 import type { Incident } from '../model/incident'
 import type { Origin } from '../model/run'
+import { withoutBackticks } from '../model/strings'
 import { className } from '../traceback/exception-line'
 
 /** Such as "IndexError, caught 30 times in RewardWorker". */
@@ -11,7 +12,7 @@ export function noticedSummary(
   count: number,
   units: Origin[],
 ): string {
-  if (stall) return stall.kind === 'no-stall' ? title : `${title.replaceAll('`', '')}. ${wentOn}`
+  if (stall) return stall.kind === 'no-stall' ? title : `${withoutBackticks(title)}. ${wentOn}`
   const { root, kind, setting, statement, subject } = origin
   if (statement === 'non-finite') return `${subject} was not finite when ${plural(trials.size, 'trial')} finished`
   const times = count === 1 ? 'once' : `${formatCount(count)} times`

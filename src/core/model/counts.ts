@@ -9,6 +9,13 @@ export function wholeRunText({ trials, failed, causes }: { trials: number; faile
   return ofTrials + plural(causes, 'cause')
 }
 
+/** Such as "3 of 40 requests". Without a total, the count is of those that were logged. */
+export function requestCount({ failed, total }: { failed: number; total: number | null }): string {
+  return total === null
+    ? `At least ${plural(failed, 'request')}`
+    : `${formatCount(failed)} of ${plural(total, 'request')}`
+}
+
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 }

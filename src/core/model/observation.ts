@@ -48,8 +48,8 @@ export interface Seen {
 
 /** What the source says that an error happened in. */
 export type Setting =
-  /** The interpreter's or Ray's own start or shutdown. */
-  | 'shutdown'
+  /** What comes before or after the program's work: a shell's start, or Python's or Ray's shutdown. */
+  | 'outside-work'
   /** The dashboard, an agent or one of Ray's threads in the driver. */
   | 'ray-helper'
   /** A task whose result nobody fetched. */

@@ -53,7 +53,7 @@ export function settingOf(
   const [own = '', before = ''] = lead
   const nearest = `${own}\n${before}`
   if (isOfShutdown(root, last) || IGNORED.test(`${own.slice(0, 30)}\n${before.slice(0, 200)}`))
-    return { kind: 'logged', setting: 'shutdown' }
+    return { kind: 'logged', setting: 'outside-work' }
   if (isOfHelper(chain, nearest)) return { kind: 'logged', setting: 'ray-helper' }
   if (root.type === null && root.message !== '') {
     if (root.message.startsWith('Windows fatal') && !isWorkerLog) return { kind: 'logged' }
@@ -86,7 +86,7 @@ export function settingOf(
   if ((isScript && isDriver) || isRays || last.rank !== undefined) return { kind: 'raised', setting }
   const isFragment = root.frames.length === 0 && chain.length === 1
   // A shell's or a tool's complaint, after which the program started all the same.
-  if (isFragment && isDriver && start === 'before') return { kind: 'logged', setting: 'shutdown' }
+  if (isFragment && isDriver && start === 'before') return { kind: 'logged', setting: 'outside-work' }
   // What ends a script begins at its top level. Only Hydra cuts those frames.
   const wasCaught = start === 'after' && own.includes('Traceback') && !HYDRA_LEAD.test(before)
   return { kind: isFragment || !isDriver || wasCaught || CAUGHT_LEAD.test(before) ? 'logged' : 'raised', setting }

@@ -1,6 +1,7 @@
 // A run's job, and the Serve requests that a cause failed.
+import { requestCount } from '../model/counts'
 import type { Cause, RunInfo } from '../model/run'
-import { clip, formatCount, formatTime, plural } from './wording'
+import { clip, formatTime } from './wording'
 
 const SHOWN = { name: 120, entrypoint: 400, ids: 5 }
 /** Every program that starts its own Ray has this id. */
@@ -26,12 +27,10 @@ export function jobLine(run: RunInfo): string | null {
 /** Such as "5 of 20 requests failed in Embedder, from … to …". */
 export function requestsText({ requests, firstSeenAt, lastSeenAt }: Cause): string | null {
   if (!requests) return null
-  const { failed, total, deployment } = requests
-  const count =
-    total === null ? `At least ${plural(failed, 'request')}` : `${formatCount(failed)} of ${plural(total, 'request')}`
+  const { deployment } = requests
   const [first, last] = [firstSeenAt, lastSeenAt].map((time) => time !== null && formatTime(time))
   const times = first && last && first !== last ? `, from ${first} to ${last}` : first ? `, at ${first}` : ''
-  return `${count} failed${deployment ? ` in ${clip(deployment, SHOWN.name)}` : ''}${times}`
+  return `${requestCount(requests)} failed${deployment ? ` in ${clip(deployment, SHOWN.name)}` : ''}${times}`
 }
 
 export function requestIds({ requests }: Cause): string[] {

@@ -1,7 +1,8 @@
 import type { Cause, Noticed, Suspect } from '../model/run'
+import { errorText } from '../model/strings'
 import type { Evidence } from '../model/text'
 import { originText } from './origin-wording'
-import { clip, errorText, firstLine, listSome, placeText } from './wording'
+import { clip, firstTextLine, listSome, placeText } from './wording'
 
 const SHOWN = { line: 300, trials: 6, suspects: 3 }
 
@@ -24,7 +25,7 @@ export function outlineNoticed(noticed: Noticed): NoticedOutline {
   const line = (text: string) => clip(text, SHOWN.line)
   return {
     summary: line(summary),
-    message: line(firstLine(errorText(root))),
+    message: line(firstTextLine(errorText(root))),
     place: root.userFrame && line(placeText(root.userFrame)),
     code: root.userFrame?.code ? line(root.userFrame.code) : null,
     origin: originText(noticed),

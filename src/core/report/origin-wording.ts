@@ -1,7 +1,8 @@
 // The units in which a cause began, in a line however many they are.
+import { formatCount, plural } from '../model/counts'
 import { groupBy } from '../model/group-by'
 import type { Cause, Origin } from '../model/run'
-import { clip, formatCount, plural } from './wording'
+import { clip } from './wording'
 
 const SHOWN = { groups: 3, ranges: 6, pids: 3, name: 80 }
 

@@ -1,14 +1,16 @@
 // What the text, Markdown and HTML reports show of several runs.
 import { type CauseGroup, groupCauses, hasOwnMessage } from '../model/cause-groups'
+import { formatCount, plural } from '../model/counts'
 import { type Cause, type Noticed, OUTCOMES, type RunDiagnosis, type Trial } from '../model/run'
 import { runTitle } from '../model/run-title'
+import { errorText } from '../model/strings'
 import type { Trimmer } from './detail'
 import { requestsLine } from './job-wording'
 import { BEGAN_IN, originText } from './origin-wording'
 import type { Report } from './report'
 import { exampleTrial } from './trial-causes'
 import { trimCause } from './trim-cause'
-import { changeRemarks, clip, errorText, firstLine, formatCount, formatTime, listSome, plural } from './wording'
+import { changeRemarks, clip, firstTextLine, formatTime, listSome } from './wording'
 
 const SHOWN = { runs: 10, names: 3, name: 80, error: 200 }
 
@@ -82,7 +84,7 @@ function groupText(group: CauseGroup): string {
 }
 
 export function errorLine({ root }: Cause): string {
-  return clip(firstLine(errorText(root)), SHOWN.error)
+  return clip(firstTextLine(errorText(root)), SHOWN.error)
 }
 
 interface OccurrenceRow {

@@ -1,10 +1,12 @@
 // What every report shows of a stall.
+import { plural } from '../model/counts'
 import { foldLabel, splitFrames } from '../model/frame-folds'
 import { baseName } from '../model/paths'
 import { foldsInBranch, type StackBranch, stackTree } from '../model/stack-tree'
 import type { Stall } from '../model/stall'
+import { withoutBackticks } from '../model/strings'
 import { oneLine } from './plain-text'
-import { clip, plural } from './wording'
+import { clip } from './wording'
 
 const MOST = { waits: 12, stackLines: 80, collectives: 24, length: 200 }
 
@@ -33,7 +35,7 @@ function branchLines(branch: StackBranch): string[] {
       : frames.map((frame) => short(`${baseName(frame.file)}:${frame.line} in ${frame.function}`)),
   )
   const isOrigin = branch.groups.every(({ role }) => role === 'origin')
-  const heading = `${short(branch.label.replaceAll('`', ''))}${isOrigin ? '  ← began here' : ''}`
+  const heading = `${short(withoutBackticks(branch.label))}${isOrigin ? '  ← began here' : ''}`
   return [heading, ...[...frames, ...branch.branches.flatMap(branchLines)].map((line) => `  ${line}`)]
 }
 

@@ -4,9 +4,8 @@ import type { ComparedCause, Comparison } from '../model/export'
 import { CATEGORY_NAMES, type ChainNode, type CodeLocation, type ChainLink, type Role } from '../model/finding'
 import { baseName } from '../model/paths'
 import type { Cause, RunInfo, Time, Trial, TrialStatus } from '../model/run'
+import { firstLine, withoutBackticks } from '../model/strings'
 import type { Report } from './report'
-
-export { formatCount, plural }
 
 const ROLE_NAMES: Record<Role, string> = {
   root: 'root cause',
@@ -50,17 +49,13 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }
 
-export function firstLine(text: string): string {
-  return text.trimStart().split('\n', 1)[0] ?? ''
-}
-
-export function errorText({ type, message }: { type: string | null; message: string }): string {
-  return [type, message].filter(Boolean).join(': ')
+export function firstTextLine(text: string): string {
+  return firstLine(text.trimStart())
 }
 
 /** For where it stands below the root error. That of a hang is the explanation's first sentences. */
 export function explanationBelow({ explanation, root, stall }: Cause): string {
-  const isSaid = stall && stall.summary.replaceAll('`', '') === root.message && explanation.startsWith(stall.summary)
+  const isSaid = stall && withoutBackticks(stall.summary) === root.message && explanation.startsWith(stall.summary)
   return isSaid ? explanation.slice(stall.summary.length).trim() : explanation
 }
 

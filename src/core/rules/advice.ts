@@ -20,7 +20,7 @@ export function retryStep(clues: Clues): string {
   return 'To survive such losses, give actors `max_restarts` and tasks `max_retries`.'
 }
 
-export const RETRY_STEP =
+const RETRY_STEP =
   'To survive such losses, save checkpoints and set `FailureConfig(max_failures=3)`; for plain actors, `max_restarts`.'
 
 export const SAME_VERSIONS_STEP =

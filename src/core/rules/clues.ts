@@ -7,7 +7,7 @@ import { flatten, holdsPhrase, keepEnds, squash } from './phrases'
 import type { Situation } from './rule'
 
 /** Text that is cleaned once and then asked many questions. */
-export class SearchedText {
+class SearchedText {
   /** On one line, with plain quotes. */
   readonly text: string
   private readonly squashed: string

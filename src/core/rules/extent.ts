@@ -1,5 +1,5 @@
 // What is said of how far a failure reached, whichever rule explains it.
-import { formatCount, plural } from '../model/counts'
+import { formatCount, plural, requestCount } from '../model/counts'
 import type { Serving } from '../model/observation'
 import type { FailedRequests } from '../model/run'
 import type { Clues } from './clues'
@@ -46,9 +46,8 @@ function ofRanks({ failed, followed, total }: NonNullable<Extent['ranks']>): str
   return `It began in ${formatCount(failed)} of ${formatCount(total)} ranks. The errors of ${plural(followed, 'other')} follow from it.`
 }
 
-function ofRequests({ deployment, failed, total }: FailedRequests): string {
-  const count = total === null ? plural(failed, 'request') : `${formatCount(failed)} of ${plural(total, 'request')}`
-  return `${total === null ? 'At least ' : ''}${count} failed${optional` in ${code(deployment)}`}.`
+function ofRequests(requests: FailedRequests): string {
+  return `${requestCount(requests)} failed${optional` in ${code(requests.deployment)}`}.`
 }
 
 function ofReplicas({ task, deployment, times, wasReplaced }: NonNullable<Extent['serving']>): string {

@@ -21,7 +21,7 @@ export function settingFor(clues: Clues, purpose: Purpose): RunSetting | undefin
 }
 
 /** The settings that the user typed whose name is `key`, or ends in it. Dashes and underscores count alike. */
-export function typedSettings(clues: Clues, key: string): RunSetting[] {
+function typedSettings(clues: Clues, key: string): RunSetting[] {
   return Object.entries(clues.situation.setup.settings)
     .filter(([name]) => endsIn(name, key))
     .map(([name, value]) => ({ name, value }))

@@ -1,4 +1,5 @@
 // What Ray, launchers, CI systems and people put in front of a program's lines.
+import { escapeRegExp } from '../model/strings'
 import type { Line } from '../model/text'
 
 /** A line without its prefixes, and what they say of who printed it. */
@@ -66,8 +67,7 @@ function decorationOf(text: string): string | null {
   const workerAt = head.slice(0, frameAt).search(/\((?:\S+ )?pid=\d|\(raylet|\[rank\d/)
   const before = head.slice(0, workerAt > 0 ? workerAt : frameAt).trim()
   if (NOT_DECORATION.test(before)) return null
-  const shape = before
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  const shape = escapeRegExp(before)
     .replace(/\d+/g, '0')
     .replace(/\s+/g, '\\s{1,40}')
     .replace(/(?<!,4)0/g, '\\d{1,20}(?!\\d)')

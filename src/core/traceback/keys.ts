@@ -3,10 +3,10 @@ import type { ChainNode } from '../model/finding'
 import type { Failure } from '../model/observation'
 import { baseName } from '../model/paths'
 import { STALL_KINDS } from '../model/stall'
+import { firstLine } from '../model/strings'
 import { className } from './exception-line'
 import type { ChainRoot } from './root'
 import { isUsersOwn } from './symptoms'
-import { firstLine } from './walk'
 
 /** Events that fail everything near them, each in its own words and at its own line. */
 const EVENTS: [name: string, wording: RegExp, isRaysOwn: boolean][] = [

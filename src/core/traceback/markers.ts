@@ -72,7 +72,7 @@ export function isOtherOutput(text: string): boolean {
 }
 
 /** Drops the marks of inline code around a line, but not those that quote a name inside it. */
-export function withoutBackticks(text: string): string {
+export function withoutCodeMarks(text: string): string {
   if (!text.includes('`')) return text
   const inner = text.replace(/^`{1,3}(?=\w)/, '')
   return /^([^`]+)`{1,3}$/.exec(inner)?.[1] ?? inner

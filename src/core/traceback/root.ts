@@ -3,6 +3,7 @@ import type { ChainNode, Frame } from '../model/finding'
 import { className } from './exception-line'
 import { framesToHandler, isLibrarysProbe, whyHandled } from './sequels'
 import { isCutShort, sharedMask, type Symptom, symptomOf } from './symptoms'
+import { deepestOwn } from './walk'
 
 export interface ChainRoot {
   root: ChainNode
@@ -84,8 +85,4 @@ function rootOfNode(node: ChainNode): ChainRoot {
     return { root: node, symptom, originLost: false, userFrame: deepestOwn(node.frames) ?? userFrame }
   if (inner && strength(inner) > 0) return { ...inner, userFrame }
   return { root: node, symptom, originLost: symptom ? !symptom.informative : inner !== null, userFrame }
-}
-
-function deepestOwn(frames: Frame[]): Frame | null {
-  return frames.findLast((frame) => frame.owner === 'user') ?? null
 }

@@ -2,7 +2,7 @@ import { TEXT_LIMITS } from '../limits'
 import type { CodeLocation, Frame } from '../model/finding'
 import { className, type ExceptionLine, raisedBy, readClosingLine, readExceptionLine } from './exception-line'
 import { isFrameFiller, readClosingFrame, readFrame, readMarkedLine, readRepeats } from './frame-line'
-import { isOtherOutput, type Raiser, readHeader, readLink, readMember, withoutBackticks } from './markers'
+import { isOtherOutput, type Raiser, readHeader, readLink, readMember, withoutCodeMarks } from './markers'
 import { announcesTraceback, endsAtBlankLine, endsBefore, quotesVerbatim, runsIntoTraceback } from './messages'
 import type { Relation, Section } from './section'
 
@@ -43,7 +43,7 @@ export class SectionReader {
   push(number: number, raw: string, midLine: boolean): void {
     if (/^\s*\+ Exception Group /.test(raw)) this.inGroup = true
     const line = this.inGroup ? raw.replace(/^\s*\|(?: |$)/, '') : raw
-    const text = withoutBackticks(line.trim())
+    const text = withoutCodeMarks(line.trim())
     if (text === '') return this.blank()
     if (!this.structure(number, line, text, midLine)) this.content(number, line, text)
     this.blanks = 0

@@ -1,8 +1,8 @@
 // How an exception relates to the one that was raised while it was being handled.
 import type { ChainNode, Frame } from '../model/finding'
+import { firstLine } from '../model/strings'
 import { className } from './exception-line'
 import { symptomOf } from './symptoms'
-import { firstLine } from './walk'
 
 const CONTROL_FLOW =
   /^(?:StopIteration|StopAsyncIteration|ObjectRefStreamEndOfStreamError|_FallbackException|_SymbolicException|_NotOkStatusException|Empty|CancelledError|GeneratorExit|WouldBlock)$/

@@ -25,6 +25,6 @@ function isInlineScript([first, second]: Frame[]): boolean {
   return first?.file === '<string>' && first.function === '<module>' && !second?.file.includes('multiprocessing')
 }
 
-export function firstLine(message: string): string {
-  return message.split('\n', 1)[0] ?? ''
+export function deepestOwn(frames: Frame[]): Frame | null {
+  return frames.findLast(({ owner }) => owner === 'user') ?? null
 }

@@ -1,11 +1,12 @@
 // The answers that are made from a run's files.
 import { MCP_LIMITS, SEARCH_LIMITS } from '../../core/limits'
+import { plural } from '../../core/model/counts'
 import type { FileHits, LogLine, LogPage, SearchOutcome, SearchQuery } from '../../core/model/logs'
 import type { RunDiagnosis } from '../../core/model/run'
 import { DATA_NOTE } from '../../core/report/formats/brief-cause'
 import { oneLine } from '../../core/report/plain-text'
 import { anyOf } from '../../core/report/privacy/replacements'
-import { clip, plural } from '../../core/report/wording'
+import { clip } from '../../core/report/wording'
 import { createLogService } from '../logs/log-service'
 import type { LocatedFile } from '../readers/run-reader'
 import { pageOf, pageOfLines } from './pages'

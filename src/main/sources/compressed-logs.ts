@@ -5,7 +5,7 @@ import { isCompressedFile, withoutArchiveSuffix } from './archive-names'
 import { Budget } from './archive/budget'
 import { type Bytes, CHUNK, readBytes } from './archive/bytes'
 import { EXPORT_NAME } from './exports/export-names'
-import type { Entry, FileStat, Source } from './source'
+import { stampOf, type Entry, type FileStat, type Source } from './source'
 import { Spool } from './spool'
 
 interface Unpacked {
@@ -33,7 +33,7 @@ export class CompressedLogs {
       const file = files.get(shown)
       const stat = file && (await source.stat(file.path))
       if (!file || !stat) return null
-      const stamp = `${stat.identity} ${stat.size} ${stat.modifiedAt}`
+      const stamp = stampOf(stat)
       if (stamp !== file.stamp || !file.content) file.content = this.inOrder(() => this.unpack(source, file.path, stat))
       file.stamp = stamp
       const { bytes, damage } = await file.content

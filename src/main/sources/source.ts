@@ -56,3 +56,8 @@ export interface Location {
   source: Source
   path: string
 }
+
+/** Differs whenever the file's content may. */
+export function stampOf(stat: FileStat | null): string {
+  return stat ? `${stat.identity} ${stat.size} ${stat.modifiedAt}` : ''
+}

@@ -1,8 +1,16 @@
 import { Crosshair } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { type ChainLink, type ChainNode, type Frame, frameworkOf, type Role } from '../../core/protocol'
+import {
+  baseName,
+  formatCount,
+  type ChainLink,
+  type ChainNode,
+  type Frame,
+  frameworkOf,
+  type Role,
+} from '../../core/protocol'
 import { useFinding } from '../state/finding'
-import { baseName, formatCount, withoutSourceFile } from '../ui/format'
+import { withoutSourceFile } from '../ui/format'
 import { useSelectedNoticed } from '../state/store'
 import { Badge, Prose, type Tone } from '../ui/marks'
 import styles from './chain.module.css'

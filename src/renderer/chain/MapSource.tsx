@@ -1,13 +1,13 @@
 import { FolderSearch } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { useState, type FormEvent, type ReactNode } from 'react'
+import { baseName } from '../../core/protocol'
 import { engine, errorMessage } from '../engine/client'
 import { cleanPath } from '../open/inputs'
 import styles from '../open/open.module.css'
 import { PathField } from '../open/PathField'
 import { Button } from '../ui/Button'
 import { Field } from '../ui/fields'
-import { baseName } from '../ui/format'
 import { Notice } from '../ui/states'
 
 /** Asks for the checkout that holds a file of another machine. */

@@ -1,4 +1,4 @@
-import { baseName } from '../ui/format'
+import { baseName } from '../../core/protocol'
 
 const INSTALL_FOLDER = /[\\/](?:site-packages|dist-packages|python\d[\d.]*)$/
 const PARENTS_OFFERED = 3

@@ -2,14 +2,13 @@ import { Command as Cmdk } from 'cmdk'
 import { Box, Bug, ChevronRight, Eye, FlaskConical, History, Search } from 'lucide-react'
 import { Dialog } from 'radix-ui'
 import { useState, type ReactNode } from 'react'
-import { runTitle } from '../../core/protocol'
+import { plural, runTitle, withoutBackticks } from '../../core/protocol'
 import { OUTCOME_LOOKS } from '../outcome/OutcomeBadge'
 import { runDetails } from '../start/run-names'
 import { closeDialog, selectCause, selectUnit } from '../state/actions'
 import { useStore } from '../state/store'
 import { openRun } from '../state/watch'
 import { Modal } from '../ui/Dialog'
-import { plural } from '../ui/format'
 import { PART_LABELS, unitFacts, unitName } from '../units/parts'
 import styles from './commands.module.css'
 import { Keys } from './Keys'
@@ -22,14 +21,14 @@ function destinations(words: string[], matches: (text: string) => boolean): Comm
   const { run, library } = useStore.getState()
   const causes = [...(run?.causes ?? []), ...(run?.recovered ?? [])].map((cause) => ({
     id: `cause ${cause.fingerprint}`,
-    title: [cause.title.replaceAll('`', ''), cause.root.type].filter(Boolean).join(' · '),
+    title: [withoutBackticks(cause.title), cause.root.type].filter(Boolean).join(' · '),
     group: 'Causes',
     icon: Bug,
     run: () => selectCause(cause.fingerprint),
   }))
   const noticed = (run?.noticed ?? []).map(({ fingerprint, summary }) => ({
     id: `noticed ${fingerprint}`,
-    title: summary.replaceAll('`', ''),
+    title: withoutBackticks(summary),
     group: 'Noticed',
     icon: Eye,
     run: () => selectCause(fingerprint),

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
-import type { Cause } from '../../core/protocol'
+import { requestCount, type Cause } from '../../core/protocol'
 import { CopyButton } from '../ui/CopyButton'
-import { formatCount, plural } from '../ui/format'
 import styles from './diagnosis.module.css'
 import { Section } from './sections'
 
@@ -10,13 +9,11 @@ const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSty
 /** The Serve requests that a cause failed. */
 export function Requests({ cause: { requests, firstSeenAt, lastSeenAt } }: { cause: Cause }): ReactNode {
   if (!requests) return null
-  const { failed, total, deployment, ids } = requests
-  const count =
-    total === null ? `At least ${plural(failed, 'request')}` : `${formatCount(failed)} of ${plural(total, 'request')}`
+  const { deployment, ids } = requests
   return (
     <Section title="Requests">
       <p>
-        <strong>{count}</strong> failed{deployment && ` in ${deployment}`}.
+        <strong>{requestCount(requests)}</strong> failed{deployment && ` in ${deployment}`}.
       </p>
       {firstSeenAt !== null && lastSeenAt !== null && (
         <p>

@@ -1,6 +1,15 @@
 import { ExternalLink, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { suspectWording, type Cause, type Evidence, type Finding, type Root, type Suspect } from '../../core/protocol'
+import {
+  formatCount,
+  plural,
+  suspectWording,
+  type Cause,
+  type Evidence,
+  type Finding,
+  type Root,
+  type Suspect,
+} from '../../core/protocol'
 import { shortPath } from '../chain/code-paths'
 import { useReveal } from '../chain/reveal'
 import { SourceAction } from '../chain/SourceAction'
@@ -11,7 +20,7 @@ import { showInLogs, showTab } from '../state/actions'
 import { isNoticed, useStore } from '../state/store'
 import { Button, IconButton } from '../ui/Button'
 import { CopyButton } from '../ui/CopyButton'
-import { logName, formatCount, plural } from '../ui/format'
+import { logName } from '../ui/format'
 import { Prose } from '../ui/marks'
 import styles from './diagnosis.module.css'
 

@@ -1,6 +1,6 @@
 import { Copy, Download, FileText } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { ExportedReport, ReportFormat, ReportScope } from '../../core/protocol'
+import { withoutBackticks, type ExportedReport, type ReportFormat, type ReportScope } from '../../core/protocol'
 import { engine, errorMessage } from '../engine/client'
 import { useQuery } from '../engine/use-query'
 import { host } from '../host/host'
@@ -37,7 +37,7 @@ function useScopes(): { value: ReportScope['kind']; label: string; scope: Report
       ? [
           {
             value: 'cause',
-            label: `Cause: ${cause.title.replaceAll('`', '')}`,
+            label: `Cause: ${withoutBackticks(cause.title)}`,
             scope: { kind: 'cause', fingerprint: cause.fingerprint },
           } as const,
         ]

@@ -1,6 +1,5 @@
 import { useMemo, type ReactNode } from 'react'
-import type { ReportFormat } from '../../core/protocol'
-import { formatCount } from '../ui/format'
+import { formatCount, type ReportFormat } from '../../core/protocol'
 import styles from './export.module.css'
 
 const PREVIEW_LENGTH = 100_000

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
-import type { ExportedReport } from '../../core/protocol'
-import { formatCount } from '../ui/format'
+import { formatCount, type ExportedReport } from '../../core/protocol'
 import styles from './export.module.css'
 
 const MOST_SHOWN = 200

@@ -1,9 +1,9 @@
 import { TriangleAlert } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import type { ReactNode } from 'react'
+import { plural } from '../../core/protocol'
 import { useRun, useStore } from '../state/store'
 import { Button } from '../ui/Button'
-import { plural } from '../ui/format'
 import { Prose } from '../ui/marks'
 import styles from './header.module.css'
 

@@ -1,11 +1,18 @@
 import { BellOff, ChevronRight, Eye } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
-import { CATEGORY_NAMES, type Cause, type Noticed, type Trial } from '../../core/protocol'
+import {
+  CATEGORY_NAMES,
+  formatCount,
+  plural,
+  withoutBackticks,
+  type Cause,
+  type Noticed,
+  type Trial,
+} from '../../core/protocol'
 import { shortPath } from '../chain/code-paths'
 import { useLive } from '../live/live-store'
 import { useStore } from '../state/store'
 import { STATUS_LABELS, useCauseColour, useTrialColour } from '../theme/colours'
-import { formatCount, plural } from '../ui/format'
 import { Badge, StatusIcon, Swatch } from '../ui/marks'
 import { PartIcon } from '../units/PartIcon'
 import { unitFacts, unitName } from '../units/parts'
@@ -35,7 +42,7 @@ function CauseContent({ row: { cause, count, noun, open } }: { row: Extract<List
   const newTrials = useLive(({ unseenTrials }) =>
     unseenTrials.size > 0 ? cause.trials.filter((id) => unseenTrials.has(id)).length : 0,
   )
-  const title = cause.title.replaceAll('`', '')
+  const title = withoutBackticks(cause.title)
   return (
     <>
       <Chevron open={open} />
@@ -62,7 +69,7 @@ function CauseContent({ row: { cause, count, noun, open } }: { row: Extract<List
 }
 
 function NoticedContent({ noticed }: { noticed: Noticed }): ReactNode {
-  const summary = noticed.summary.replaceAll('`', '')
+  const summary = withoutBackticks(noticed.summary)
   return (
     <>
       <span className={styles.chevron}>

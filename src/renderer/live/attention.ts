@@ -1,4 +1,4 @@
-import type { NewCause } from '../../core/protocol'
+import { withoutBackticks, type NewCause } from '../../core/protocol'
 import { onEngineEvent } from '../engine/client'
 import { bridge } from '../host/bridge'
 import { host } from '../host/host'
@@ -16,7 +16,7 @@ function announce(cause: NewCause): void {
   useLive.setState(({ unseenCauses }) => ({ unseenCauses: [...unseenCauses, cause] }))
   if (settings?.notifications) host.notify(cause)
   if (cause.runId === place.runId) return
-  toast(`${cause.runName}: ${cause.title.replaceAll('`', '')}`, 'danger', {
+  toast(`${cause.runName}: ${withoutBackticks(cause.title)}`, 'danger', {
     label: 'Show',
     run: () => openCause(cause),
   })

@@ -1,5 +1,4 @@
-import { splitFrames, type LogLine, type StackPart } from '../../core/protocol'
-import { plural } from '../ui/format'
+import { plural, splitFrames, type LogLine, type StackPart } from '../../core/protocol'
 import { formatSize } from './format-size'
 
 const LEAST_FOLDED = 2

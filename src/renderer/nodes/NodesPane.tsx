@@ -1,7 +1,7 @@
 import { Server } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
+import { formatCount, plural } from '../../core/protocol'
 import { useShownRun } from '../plot/use-shown-run'
-import { formatCount, plural } from '../ui/format'
 import { Toolbar } from '../ui/layout'
 import { Prose } from '../ui/marks'
 import { EmptyState, Notice } from '../ui/states'

@@ -1,9 +1,9 @@
 import { File, Folder, FolderOpen } from 'lucide-react'
 import { useId, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { baseName, formatCount } from '../../core/protocol'
 import { engine } from '../engine/client'
 import { useQuery } from '../engine/use-query'
 import { TextField } from '../ui/fields'
-import { baseName, formatCount } from '../ui/format'
 import { cleanPath } from './inputs'
 import styles from './open.module.css'
 

@@ -1,5 +1,4 @@
-import { mebibytes, UPLOAD_LIMITS, type OpenRequest } from '../../core/protocol'
-import { formatCount } from '../ui/format'
+import { formatCount, mebibytes, UPLOAD_LIMITS, type OpenRequest } from '../../core/protocol'
 
 interface NamedFile {
   name: string

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleHelp, CircleStop, CircleX, Radio, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Outcome, RunInfo } from '../../core/protocol'
+import { withoutBackticks, type Outcome, type RunInfo } from '../../core/protocol'
 import { Badge, type Tone } from '../ui/marks'
 
 /** Each outcome has a word and a shape of its own. Only a known success is green. */
@@ -15,7 +15,7 @@ export const OUTCOME_LOOKS: Record<Outcome, { label: string; headline: string; i
 export function OutcomeBadge({ run, children }: { run: RunInfo; children?: ReactNode }): ReactNode {
   const { label, icon: Icon, tone } = OUTCOME_LOOKS[run.outcome]
   return (
-    <Badge tone={tone} title={run.outcomeReason.replaceAll('`', '')}>
+    <Badge tone={tone} title={withoutBackticks(run.outcomeReason)}>
       <Icon aria-hidden />
       {label}
       {children}

@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import type { RunDiagnosis, Trial, TrialStatus } from '../../core/protocol'
+import { withoutBackticks, type RunDiagnosis, type Trial, type TrialStatus } from '../../core/protocol'
 import { isNoticed } from '../state/store'
 import { NOTICED_COLOUR, STATUS_LABELS, statusColour, useCauseColour } from '../theme/colours'
 
@@ -29,7 +29,7 @@ export function useOutcomes({ causes, noticed, trials }: RunDiagnosis): Outcome[
     return [
       ...named.map((cause, causeIndex) => ({
         key: cause.fingerprint,
-        label: cause.title.replaceAll('`', ''),
+        label: withoutBackticks(cause.title),
         colour: isNoticed(cause) ? NOTICED_COLOUR : causeColour(cause.fingerprint),
         causeIndex,
         trials: membersOf(cause.fingerprint),

@@ -1,7 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react'
-import type { FileHits, SearchLine } from '../../core/protocol'
+import { formatCount, type FileHits, type SearchLine } from '../../core/protocol'
 import { useRun } from '../state/store'
-import { formatCount } from '../ui/format'
 import { VirtualTree } from '../ui/VirtualTree'
 import { nameOfId } from '../units/parts'
 import { resultRows, type ResultRow } from './result-rows'

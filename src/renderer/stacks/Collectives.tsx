@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type CollectiveRow, formatCount } from '../../core/protocol'
+import { withoutBackticks, type CollectiveRow, formatCount } from '../../core/protocol'
 import { Badge } from '../ui/marks'
 import styles from './stacks.module.css'
 
@@ -23,7 +23,7 @@ export function Collectives({ rows }: { rows: CollectiveRow[] }): ReactNode {
                 <span>{group}</span>
               </td>
               <td>
-                {label.replace(/^ranks? /, '').replaceAll('`', '')} {isBehind && <Badge tone="warning">Behind</Badge>}
+                {withoutBackticks(label.replace(/^ranks? /, ''))} {isBehind && <Badge tone="warning">Behind</Badge>}
               </td>
               <td data-number>{formatCount(enqueued)}</td>
               <td data-number>{formatCount(completed)}</td>

@@ -1,6 +1,6 @@
 import { Crosshair } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
-import { baseName, stackTree, type StallGroup } from '../../core/protocol'
+import { baseName, stackTree, withoutBackticks, type StallGroup } from '../../core/protocol'
 import { showInLogs } from '../state/actions'
 import { Badge, Prose } from '../ui/marks'
 import { VirtualTree } from '../ui/VirtualTree'
@@ -14,7 +14,7 @@ function RowContent({ row }: { row: StackRow }): ReactNode {
     const isOrigin = row.branch.groups.every(({ role }) => role === 'origin')
     return (
       <span className={styles.branch}>
-        <strong>{row.branch.label.replaceAll('`', '')}</strong>
+        <strong>{withoutBackticks(row.branch.label)}</strong>
         <span className="truncate">{only && !other && <Prose text={only.doing} />}</span>
         {only?.hasMoved && !other && <Badge tone="success">Moved</Badge>}
         {isOrigin && (

@@ -1,6 +1,6 @@
 import { Crosshair } from 'lucide-react'
 import { useId, useMemo, type ReactNode } from 'react'
-import type { StallGroup } from '../../core/protocol'
+import { withoutBackticks, type StallGroup } from '../../core/protocol'
 import { Prose } from '../ui/marks'
 import { BOX, layOut } from './graph-layout'
 import styles from './stacks.module.css'
@@ -20,7 +20,7 @@ export function WaitGraph({ groups, onChoose }: WaitGraphProps): ReactNode {
         {boxes.map(({ index, x, y }) => {
           const group = groups[index] as StallGroup
           const awaited = group.waitsFor.map((other) => groups[other]?.label).join(' and ')
-          const sentence = `${group.label} ${group.doing}${awaited && `, held up by ${awaited}`}`.replaceAll('`', '')
+          const sentence = withoutBackticks(`${group.label} ${group.doing}${awaited && `, held up by ${awaited}`}`)
           return (
             <li key={index} style={{ left: x, top: y, ...BOX }}>
               <button
@@ -32,7 +32,7 @@ export function WaitGraph({ groups, onChoose }: WaitGraphProps): ReactNode {
               >
                 <strong>
                   {group.role === 'origin' && <Crosshair aria-hidden />}
-                  <span className="truncate">{group.label.replaceAll('`', '')}</span>
+                  <span className="truncate">{withoutBackticks(group.label)}</span>
                 </strong>
                 <small>
                   <Prose text={group.doing} />

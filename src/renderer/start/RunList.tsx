@@ -1,6 +1,6 @@
 import { Info, Search, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { type Library, type RunSummary, runTitle } from '../../core/protocol'
+import { formatCount, plural, withoutBackticks, type Library, type RunSummary, runTitle } from '../../core/protocol'
 import { engine } from '../engine/client'
 import { JobLabel } from '../header/JobLabel'
 import { RunState } from '../header/RunState'
@@ -10,7 +10,7 @@ import { OutcomePopover } from '../outcome/OutcomePopover'
 import { openRun } from '../state/watch'
 import { Button, IconButton } from '../ui/Button'
 import { TextField } from '../ui/fields'
-import { formatCount, formatTime, plural } from '../ui/format'
+import { formatTime } from '../ui/format'
 import { Badge, Prose } from '../ui/marks'
 import { toastError } from '../ui/toast'
 import { closeOpenings } from './close-opening'
@@ -85,7 +85,7 @@ function fits({ run, causes }: RunSummary, words: string[]): boolean {
     ...run.paths,
     ...causes.map(({ title }) => title),
   ]
-  const text = facts.join('\n').replaceAll('`', '').toLowerCase()
+  const text = withoutBackticks(facts.join('\n')).toLowerCase()
   return words.every((word) => text.includes(word))
 }
 

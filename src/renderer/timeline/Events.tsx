@@ -1,9 +1,8 @@
 import { CircleStop, Hourglass, MemoryStick, Server, ServerCrash, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { RunEvent, Time } from '../../core/protocol'
+import { plural, type RunEvent, type Time } from '../../core/protocol'
 import { showInLogs } from '../state/actions'
 import { Button } from '../ui/Button'
-import { plural } from '../ui/format'
 import styles from './timeline.module.css'
 
 const MOST_SHOWN = 200

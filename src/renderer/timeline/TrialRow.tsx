@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import type { Attempt, Time, Trial } from '../../core/protocol'
+import { errorLine, type Attempt, type Time, type Trial } from '../../core/protocol'
 import { selectUnit, showTab } from '../state/actions'
 import { STATUS_LABELS, useCauseColour, useTrialColour } from '../theme/colours'
 import { formatDuration } from '../ui/format'
@@ -21,7 +21,7 @@ function describeBar({ attempt: { number, outcome, node, failure }, start, end }
     formatDuration(end - start),
     node && `on ${node}`,
   ]
-  const error = failure && [failure.type, failure.message.split('\n', 1)[0]].filter(Boolean).join(': ')
+  const error = failure && errorLine(failure)
   return [facts.filter(Boolean).join(', '), error].filter(Boolean).join('\n')
 }
 

@@ -1,6 +1,14 @@
 import { FlaskConical } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { flattenConfig, PICKLED, type RunInfo, type Trial, type TrialMetrics } from '../../core/protocol'
+import {
+  errorLine,
+  flattenConfig,
+  PICKLED,
+  plural,
+  type RunInfo,
+  type Trial,
+  type TrialMetrics,
+} from '../../core/protocol'
 import { engine } from '../engine/client'
 import { useQuery } from '../engine/use-query'
 import { selectUnit } from '../state/actions'
@@ -8,7 +16,7 @@ import { findTrial, useRun, useSelectedCause, useSelectedTrial, useStore } from 
 import { STATUS_LABELS, useTrialColour } from '../theme/colours'
 import { CopyButton } from '../ui/CopyButton'
 import { Segmented } from '../ui/fields'
-import { formatDuration, plural } from '../ui/format'
+import { formatDuration } from '../ui/format'
 import { Prose, StatusIcon } from '../ui/marks'
 import { EmptyState } from '../ui/states'
 import { Metrics } from './Metrics'
@@ -76,11 +84,7 @@ function Attempts({ trial }: { trial: Trial }): ReactNode {
             onClick={() => selectUnit(trial.id, number)}
           >
             <strong>Attempt {number}</strong>
-            <span className="truncate">
-              {failure
-                ? [failure.type, failure.message.split('\n', 1)[0]].filter(Boolean).join(': ')
-                : STATUS_LABELS[outcome]}
-            </span>
+            <span className="truncate">{failure ? errorLine(failure) : STATUS_LABELS[outcome]}</span>
             <small>
               {[
                 startedAt !== null && endedAt !== null && formatDuration(Math.max(0, endedAt - startedAt)),

@@ -1,6 +1,4 @@
-import { baseName, formatCount, plural, type Time } from '../../core/protocol'
-
-export { baseName, formatCount, plural }
+import { baseName, type Time } from '../../core/protocol'
 
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 

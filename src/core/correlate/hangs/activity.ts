@@ -2,6 +2,7 @@
 import type { Frame } from '../../model/finding'
 import type { Activity } from '../../model/stall'
 import type { StackSample, ThreadStack } from '../../model/waits'
+import { deepestOwn } from '../../traceback/walk'
 
 /** Where a process stands. */
 export interface Stand {
@@ -84,10 +85,6 @@ const STARTS_THREAD = /^_bootstrap(?:_inner)?$/
 /** These wait for another thread, which may well be one of the same process. */
 const WAITS_WITHIN: Activity[] = ['child', 'queue']
 const INNERMOST_FRAMES = 40
-
-export function deepestOwn(frames: Frame[]): Frame | null {
-  return frames.findLast(({ owner }) => owner === 'user') ?? null
-}
 
 export function pythonFrames(frames: Frame[]): Frame[] {
   return frames.filter(({ owner }) => owner !== 'native')

@@ -3,10 +3,12 @@ import { TEXT_LIMITS } from '../../limits'
 import type { Stalled } from '../../model/incident'
 import type { Failure } from '../../model/observation'
 import type { Origin } from '../../model/run'
+import { withoutBackticks } from '../../model/strings'
 import type { Evidence } from '../../model/text'
 import { failureOf } from '../../observe/failure'
 import { eventNode } from '../../traceback/event-node'
-import { deepestOwn, pythonFrames } from './activity'
+import { deepestOwn } from '../../traceback/walk'
+import { pythonFrames } from './activity'
 import { type Described, fileOf, framesOf } from './describe'
 import type { Member, WaitGraph } from './members'
 
@@ -33,7 +35,7 @@ export function stalledOf({ kind, origin }: WaitGraph, { stall, members }: Descr
     const { role, label } = stall.groups[index] as (typeof stall.groups)[number]
     return citationsOf(first as Member).map((each) => ({
       ...each,
-      note: `${notes[role]}: ${label.replaceAll('`', '')}`,
+      note: `${notes[role]}: ${withoutBackticks(label)}`,
     }))
   })
   const unitOf = ({ kind, name, rank, process }: Member): Origin => ({
@@ -57,7 +59,7 @@ export function stallFailure({ stall, evidence }: Stalled, { members }: Describe
   const process = first?.role === 'origin' ? (member?.process ?? null) : null
   const root = {
     ...eventNode(text, process?.pid),
-    message: stall.summary.replaceAll('`', ''),
+    message: withoutBackticks(stall.summary),
     frames: (member && fileOf(member)) === text.file ? frames : [],
   }
   root.printedAt.messageLine = line

@@ -1,9 +1,9 @@
 // In a console, gives each summary, wrapper and report of a death to the failure behind it.
 import type { Incident } from '../../model/incident'
 import type { Failure } from '../../model/observation'
+import { firstLine } from '../../model/strings'
 import { strength } from '../../traceback/root'
 import { quotes } from '../../traceback/sequels'
-import { firstLine } from '../../traceback/walk'
 import { shares } from '../incidents'
 import type { Linking } from '../linking'
 import { isFragment, reportsDeath } from '../questions'

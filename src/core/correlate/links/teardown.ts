@@ -17,7 +17,9 @@ export function withoutTeardown(failures: Failure[], endings: Ending[], isLive: 
     kind !== 'stopped' &&
     (time ?? 0) > (end ?? Infinity) + SECOND
   const isAfterTraining = afterTraining(failures, endings)
-  return failures.filter((failure) => failure.setting !== 'shutdown' && !isLate(failure) && !isAfterTraining(failure))
+  return failures.filter(
+    (failure) => failure.setting !== 'outside-work' && !isLate(failure) && !isAfterTraining(failure),
+  )
 }
 
 /** Engines and loaders complain as they are taken down. If that had failed the run, the driver would say so. */

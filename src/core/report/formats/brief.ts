@@ -1,5 +1,6 @@
 // A few kilobytes of plain text, for a chat or a coding agent.
 import { REPORT_LIMITS } from '../../limits'
+import { plural } from '../../model/counts'
 import type { Comparison } from '../../model/export'
 import type { Cause, RunDiagnosis } from '../../model/run'
 import { runTitle } from '../../model/run-title'
@@ -16,7 +17,6 @@ import {
   changeRemarks,
   changeTitle,
   NOTHING_TO_COMPARE,
-  plural,
   runFacts,
   scopeText,
   trialsText,

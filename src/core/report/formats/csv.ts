@@ -1,6 +1,7 @@
 import { REPORT_LIMITS } from '../../limits'
 import { flattenConfig } from '../../model/parameters'
 import type { Cause, RunDiagnosis, RunInfo, Trial } from '../../model/run'
+import { withoutBackticks } from '../../model/strings'
 import { shortCitation } from '../evidence-context'
 import { requestsLine } from '../job-wording'
 import { originText } from '../origin-wording'
@@ -33,7 +34,7 @@ export function renderCsv({ runs, comparison }: Report): string {
     ['attempts', ({ trial }) => trial?.attempts.length],
     ['seconds', ({ trial }) => trial && secondsRun(trial)],
     ['node', ({ trial }) => trial?.attempts.at(-1)?.node],
-    ['cause', ({ cause }) => cause?.title.replaceAll('`', '')],
+    ['cause', ({ cause }) => (cause ? withoutBackticks(cause.title) : undefined)],
     ['category', ({ cause }) => cause?.category],
     ['confidence', ({ cause }) => cause?.confidence],
     ['error_type', (row) => error(row)?.type],

@@ -2,6 +2,7 @@ import type { ChainNode, Frame } from '../../model/finding'
 import { suspectWording } from '../../model/parameters'
 import type { Cause, Suspect, Trial } from '../../model/run'
 import type { Stall } from '../../model/stall'
+import { errorText } from '../../model/strings'
 import { flattenChain, groupFrames, processText } from '../chain-outline'
 import type { Trimmer } from '../detail'
 import { evidencePassages, shortPath } from '../evidence-context'
@@ -11,10 +12,9 @@ import { COLLECTIVE_COLUMNS, outlineStall, STALL_HEADINGS } from '../stall-outli
 import {
   causeFacts,
   clip,
-  errorText,
   EVERY_TRIAL,
   explanationBelow,
-  firstLine,
+  firstTextLine,
   LINK_PHRASES,
   listSome,
   MISLEADING,
@@ -104,7 +104,7 @@ ${snippet && markup`<pre class="box">${snippet.code}</pre>`}${anchors.length > 0
 function chainHtml(chain: ChainNode[], cause: Cause): Content {
   return chain.map((node) => {
     const leadsToRoot = flattenChain([node]).some((inner) => inner.node.role === 'root')
-    const headline = clip(firstLine(node.message), SHOWN.headline)
+    const headline = clip(firstTextLine(node.message), SHOWN.headline)
     const process = processText(node)
     const frames = groupFrames(node.frames).map((group) => {
       const list = group.frames.map(frameHtml)

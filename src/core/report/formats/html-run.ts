@@ -1,6 +1,7 @@
 // The parts of an HTML report that one run and several share.
 import type { Comparison } from '../../model/export'
 import type { Cause, RunDiagnosis, RunInfo } from '../../model/run'
+import { errorText } from '../../model/strings'
 import type { Trimmer } from '../detail'
 import { entrypointText, jobText } from '../job-wording'
 import { trimOutcome } from '../outcome-wording'
@@ -9,8 +10,7 @@ import {
   changeCounts,
   changeTitle,
   clip,
-  errorText,
-  firstLine,
+  firstTextLine,
   formatTime,
   NOTHING_TO_COMPARE,
   runFacts,
@@ -49,7 +49,7 @@ export function overviewHtml(
       const name = sentence(clip(title, LINE_LENGTH))
       const place = root.userFrame && clip(shortPlace(root.userFrame), LINE_LENGTH)
       return markup`<tr><td><div class="named">${causeBadge(index)}<div>${anchor ? markup`<a href="#${anchor}">${name}</a>` : name}
-<div class="error">${clip(firstLine(errorText(root)), LINE_LENGTH)}</div></div></div></td>
+<div class="error">${clip(firstTextLine(errorText(root)), LINE_LENGTH)}</div></div></div></td>
 <td class="place">${place}</td><td class="count">${count}</td></tr>`
     })
   return markup`<table class="overview"><thead><tr><th>Cause</th><th>Where</th><th class="count">${counted}</th></tr></thead><tbody>${rows}</tbody></table>`

@@ -1,9 +1,10 @@
 import { REPORT_LIMITS } from '../../limits'
+import { formatCount, plural } from '../../model/counts'
 import { varyingParameters } from '../../model/parameters'
 import type { Cause, RunDiagnosis, Trial, TrialStatus } from '../../model/run'
 import type { Trimmer } from '../detail'
 import { causeFinder } from '../trial-causes'
-import { clip, formatCount, plural, statusCounts } from '../wording'
+import { clip, statusCounts } from '../wording'
 import { markup, type Content, type Markup } from './markup'
 
 const COLOURS = 8

@@ -2,6 +2,7 @@ import { wholeRunText } from '../../model/counts'
 import type { Comparison } from '../../model/export'
 import { flattenConfig } from '../../model/parameters'
 import type { Cause, RunDiagnosis, RunInfo, Trial } from '../../model/run'
+import { errorText, withoutBackticks } from '../../model/strings'
 import { requestsLine } from '../job-wording'
 import { outlineNoticed } from '../noticed-outline'
 import { BEGAN_IN, originText } from '../origin-wording'
@@ -9,16 +10,7 @@ import { outcomeText } from '../outcome-wording'
 import { oneLine } from '../plain-text'
 import type { Report } from '../report'
 import { causeFinder, ownError, secondsRun } from '../trial-causes'
-import {
-  allWarnings,
-  CHANGE_NAMES,
-  changeOf,
-  clip,
-  errorText,
-  explanationBelow,
-  firstLine,
-  placeText,
-} from '../wording'
+import { allWarnings, CHANGE_NAMES, changeOf, clip, explanationBelow, firstTextLine, placeText } from '../wording'
 import { markup, type Content, type Markup } from './markup'
 
 const SHOWN = { headline: 300, message: 4_000, parameters: 50, value: 200 }
@@ -97,7 +89,7 @@ function casesOf(diagnosis: RunDiagnosis, comparison: Comparison | null): TestCa
   const ids = new Set(trials.map((trial) => trial.id))
   const ofRun = causes
     .filter((cause) => !cause.trials.some((id) => ids.has(id)))
-    .map((cause) => testCase(cause.title.replaceAll('`', ''), 'failed', null, [failure(cause, cause.root, comparison)]))
+    .map((cause) => testCase(withoutBackticks(cause.title), 'failed', null, [failure(cause, cause.root, comparison)]))
   const cases = [...ofTrials, ...ofRun]
   const message = clip(oneLine(outcomeText(run)), SHOWN.message)
   if (run.outcome === 'unknown' || (causes.length === 0 && (run.outcome === 'running' || run.outcome === 'stopped')))
@@ -135,7 +127,7 @@ function failure(cause: Cause, error: { type: string | null; message: string }, 
     change && `Compared with ${comparison?.baseline}: ${CHANGE_NAMES[change].toLowerCase()}.`,
     `Fingerprint: ${cause.fingerprint}`,
   ]
-  const headline = clip(oneLine(firstLine(errorText(error))), SHOWN.headline)
+  const headline = clip(oneLine(firstTextLine(errorText(error))), SHOWN.headline)
   return markup`<failure type="${error.type ?? cause.category}" message="${headline}">${text.filter(Boolean).join('\n\n')}</failure>`
 }
 
@@ -146,7 +138,7 @@ function trialOutput({ config, attempts, status }: Trial): Content {
       .slice(0, SHOWN.parameters)
       .map(([key, value]) => `${key} = ${clip(String(value), SHOWN.value)}`),
     ...retried.flatMap(({ number, failure }) =>
-      failure ? [`Attempt ${number} failed: ${clip(firstLine(errorText(failure)), SHOWN.headline)}`] : [],
+      failure ? [`Attempt ${number} failed: ${clip(firstTextLine(errorText(failure)), SHOWN.headline)}`] : [],
     ),
   ]
   return lines.length > 0 && markup`<system-out>${lines.join('\n')}</system-out>`

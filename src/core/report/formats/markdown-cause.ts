@@ -1,6 +1,8 @@
+import { plural } from '../../model/counts'
 import type { ChainNode } from '../../model/finding'
 import { suspectWording } from '../../model/parameters'
 import type { Cause, Suspect, Trial } from '../../model/run'
+import { errorText } from '../../model/strings'
 import { flattenChain, processText } from '../chain-outline'
 import type { Trimmer } from '../detail'
 import { evidencePassages, shortPath } from '../evidence-context'
@@ -9,7 +11,6 @@ import { BEGAN_IN, originText } from '../origin-wording'
 import {
   causeFacts,
   clip,
-  errorText,
   EVERY_TRIAL,
   explanationBelow,
   LINK_PHRASES,
@@ -17,7 +18,6 @@ import {
   MISLEADING,
   ORIGIN_LOST,
   placeText,
-  plural,
   roleName,
 } from '../wording'
 import { stallMarkdown } from './markdown-stall'

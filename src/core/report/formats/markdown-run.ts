@@ -1,10 +1,11 @@
 // The parts of a Markdown report that one run and several share.
 import type { Cause, RunDiagnosis } from '../../model/run'
 import { runTitle } from '../../model/run-title'
+import { errorText } from '../../model/strings'
 import type { Trimmer } from '../detail'
 import { entrypointText, jobText } from '../job-wording'
 import { trimOutcome } from '../outcome-wording'
-import { clip, errorText, firstLine, runFacts, shortPlace, trialsText } from '../wording'
+import { clip, firstTextLine, runFacts, shortPlace, trialsText } from '../wording'
 import { outcomeMarkdown } from './markdown-outcome'
 import { blocks, code, plain, sentence, table } from './markdown-syntax'
 
@@ -37,7 +38,7 @@ export function overviewMarkdown(
     .first(entries, trimmer.detail.listed, 'the smallest causes')
     .map(({ cause: { root, originLost }, count }, index) => [
       String(index + 1),
-      code(clip(firstLine(errorText(root)), CELL_LENGTH)) + (originLost ? ' (original error lost)' : ''),
+      code(clip(firstTextLine(errorText(root)), CELL_LENGTH)) + (originLost ? ' (original error lost)' : ''),
       root.userFrame ? code(clip(shortPlace(root.userFrame), CELL_LENGTH)) : '',
       count,
     ])

@@ -1,4 +1,5 @@
 import { REPORT_LIMITS } from '../../limits'
+import { formatCount, plural } from '../../model/counts'
 import type { Comparison } from '../../model/export'
 import type { Cause, RunDiagnosis } from '../../model/run'
 import { renderToFit, type Trimmer } from '../detail'
@@ -16,9 +17,7 @@ import {
   changeTitle,
   clip,
   creditText,
-  formatCount,
   NOTHING_TO_COMPARE,
-  plural,
   scopeText,
 } from '../wording'
 import { causeMarkdown, configMarkdown } from './markdown-cause'

@@ -1,5 +1,7 @@
+import { plural } from '../../model/counts'
 import { suspectWording } from '../../model/parameters'
 import type { Cause, Suspect } from '../../model/run'
+import { errorText } from '../../model/strings'
 import { flattenChain } from '../chain-outline'
 import { evidencePassages } from '../evidence-context'
 import { REQUEST_IDS, requestIds, requestsText } from '../job-wording'
@@ -8,15 +10,13 @@ import { oneLine, printable } from '../plain-text'
 import {
   causeFacts,
   clip,
-  errorText,
   EVERY_TRIAL,
   explanationBelow,
-  firstLine,
+  firstTextLine,
   listSome,
   MISLEADING,
   ORIGIN_LOST,
   placeText,
-  plural,
   roleName,
 } from '../wording'
 import { breakAtSpaces, indent, paragraphs, wrap, type Terminal } from './terminal'
@@ -112,7 +112,7 @@ function chainLines({ colours, width }: Terminal, cause: Cause): string[] {
   const roleWidth = Math.max(...shown.map(({ node }) => roleName(node, cause).length)) + 2
   const lines = shown.map(({ node, depth }) => {
     const branch = depth > 0 ? `${'  '.repeat(Math.min(depth, 8) - 1)}└ ` : ''
-    const text = clip(branch + oneLine(firstLine(errorText(node))), width - roleWidth)
+    const text = clip(branch + oneLine(firstTextLine(errorText(node))), width - roleWidth)
     const role = roleName(node, cause).padEnd(roleWidth)
     return node.role === 'root' ? colours.red(role) + text : colours.dim(role + text)
   })

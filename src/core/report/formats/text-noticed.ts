@@ -1,8 +1,8 @@
+import { formatCount } from '../../model/counts'
 import type { ReportScope } from '../../model/export'
 import type { Noticed } from '../../model/run'
 import { NOTICED, noticedInFull, outlineNoticed } from '../noticed-outline'
 import { oneLine } from '../plain-text'
-import { formatCount } from '../wording'
 import { breakAtSpaces, indent, paragraphs, wrap, type Terminal } from './terminal'
 import { causeLines, originLines, suspectLines } from './text-cause'
 

@@ -1,12 +1,14 @@
 // The parts of a text report that one run and several share.
+import { plural } from '../../model/counts'
 import type { Comparison } from '../../model/export'
 import type { Cause, RunDiagnosis } from '../../model/run'
 import { runTitle } from '../../model/run-title'
+import { errorText, withoutBackticks } from '../../model/strings'
 import { jobLine } from '../job-wording'
 import { noCauseText } from '../outcome-wording'
 import { oneLine } from '../plain-text'
 import { RETRIED } from '../runs-outline'
-import { changeRemarks, clip, errorText, firstLine, listSome, plural, runFacts, trialsText } from '../wording'
+import { changeRemarks, clip, firstTextLine, listSome, runFacts, trialsText } from '../wording'
 import { indent, paragraphs, wrap, type Terminal } from './terminal'
 import { causeLines } from './text-cause'
 import { outcomeLines } from './text-outcome'
@@ -45,7 +47,7 @@ export function overviewLines({ colours, width }: Terminal, entries: { size: str
   const sizeWidth = entries.reduce((widest, { size }) => Math.max(widest, size.length), 0)
   return entries.map(({ size, title }, index) => {
     const number = `${String(index + 1).padStart(String(entries.length).length + 2)}. `
-    const text = clip(oneLine(title).replaceAll('`', ''), width - number.length - sizeWidth - 2)
+    const text = clip(withoutBackticks(oneLine(title)), width - number.length - sizeWidth - 2)
     return `${number}${colours.red(size.padEnd(sizeWidth))}  ${text}`
   })
 }
@@ -61,7 +63,7 @@ export function recoveredLines(
   const lines = recovered.flatMap((cause) => [
     ...wrap(terminal, cause.title, '  - '),
     ...indent(
-      [clip(oneLine(firstLine(errorText(cause.root))), terminal.width - 4), dim(oneLine(whereOf(cause)))],
+      [clip(oneLine(firstTextLine(errorText(cause.root))), terminal.width - 4), dim(oneLine(whereOf(cause)))],
       '    ',
     ),
   ])

@@ -1,10 +1,10 @@
 // A text report on several runs: each bug once, then each run's outcome.
 import type { CauseGroup } from '../../model/cause-groups'
+import { plural } from '../../model/counts'
 import type { RunDiagnosis } from '../../model/run'
 import { oneLine } from '../plain-text'
 import type { Report } from '../report'
 import { causeReferences, examplesOf, occurrencesOf, outlineRuns, RUNS, type RunsOutline } from '../runs-outline'
-import { plural } from '../wording'
 import { breakAtSpaces, indent, paragraphs, wrap, type Terminal } from './terminal'
 import { noticedLines } from './text-noticed'
 import { numberedCause, overviewLines, recoveredLines, ruleLine, runHeadLines } from './text-run'

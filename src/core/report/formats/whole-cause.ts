@@ -1,9 +1,10 @@
 // One cause with nothing left out, in the plain lines of a brief.
 import type { ChainNode, Frame } from '../../model/finding'
 import type { Cause } from '../../model/run'
+import { errorText } from '../../model/strings'
 import { flattenChain, groupFrames, processText } from '../chain-outline'
 import { oneLine, printable } from '../plain-text'
-import { errorText, LINK_PHRASES, MISLEADING, placeText, roleName } from '../wording'
+import { LINK_PHRASES, MISLEADING, placeText, roleName } from '../wording'
 import { briefCause, type BriefStyle, citation, listed, quoted, sentence } from './brief-cause'
 
 const TRIALS_PER_LINE = 10

@@ -1,4 +1,5 @@
 import type { ExportedReport } from '../../model/export'
+import { escapeRegExp } from '../../model/strings'
 
 export type Replacement = ExportedReport['replacements'][number]
 
@@ -27,8 +28,6 @@ function hint(secret: string): string {
 
 /** A pattern's source that matches any of the texts, the longest first. */
 export function anyOf(texts: Iterable<string>): string {
-  const escaped = [...texts]
-    .sort((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'))
+  const escaped = [...texts].sort((a, b) => b.length - a.length).map(escapeRegExp)
   return escaped.length > 0 ? `(?:${escaped.join('|')})` : '(?!)'
 }

@@ -3,10 +3,11 @@ import { jobLineIn } from '../../../core/observe/job-lines'
 import { RAY_STARTED } from '../../../core/observe/setup'
 import { decodeText } from '../../../core/text/decode'
 import { looksBinary } from '../../../core/text/read-text'
-import { stampOf, type Place } from '../../readers/files/place'
+import type { Place } from '../../readers/files/place'
 import { readEach } from '../../readers/files/read-ahead'
 import { openExport, tooLarge } from '../../sources/exports/export-file'
 import { EXPORT_NAME } from '../../sources/exports/export-names'
+import { stampOf } from '../../sources/source'
 
 const HEAD = 256 * 1024
 const RAY_OUTPUT =

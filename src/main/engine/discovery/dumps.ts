@@ -3,10 +3,10 @@ import { DUMP_LIMITS } from '../../../core/limits'
 import { groupBy } from '../../../core/model/group-by'
 import { isPickle } from '../../../core/stacks/pickle'
 import { DUMP_HEAD, formatOf } from '../../../core/stacks/read-dump'
-import { isInside, type Place, stampOf } from '../../readers/files/place'
+import { isInside, type Place } from '../../readers/files/place'
 import type { RunReader } from '../../readers/run-reader'
 import { DumpRun } from '../../readers/stacks/dump-run'
-import type { Entry } from '../../sources/source'
+import { stampOf, type Entry } from '../../sources/source'
 
 const MAY_BE_DUMP =
   /(?:\d|stack|spy|dump|trace|hang|ncclras)[^.]*(?:\.(?:txt|log|out|json|pkl|pickle|dump|stack))?$|^ncclras.*\.json$/i

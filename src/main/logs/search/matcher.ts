@@ -1,4 +1,5 @@
 import type { TextQuery } from '../../../core/model/logs'
+import { escapeRegExp } from '../../../core/model/strings'
 
 /** More matches in one line than this are not marked. */
 const MOST_IN_LINE = 200
@@ -8,7 +9,7 @@ export type Matcher = (text: string) => [start: number, end: number][]
 /** Throws a sentence for a bad expression. RE2 reads what ripgrep does, and takes linear time on any text. */
 export async function matcherOf({ pattern, regex, matchCase }: TextQuery): Promise<Matcher> {
   if (!regex) {
-    const literal = new RegExp(pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), matchCase ? 'g' : 'gi')
+    const literal = new RegExp(escapeRegExp(pattern), matchCase ? 'g' : 'gi')
     return (text) =>
       [...text.matchAll(literal)].slice(0, MOST_IN_LINE).map(({ index, 0: found }) => [index, index + found.length])
   }

@@ -1,6 +1,6 @@
 import { SECOND } from '../../../core/model/clock'
-import type { Entry } from '../../sources/source'
-import { stampOf, type Place } from './place'
+import { stampOf, type Entry } from '../../sources/source'
+import type { Place } from './place'
 import type { Turn } from './turn'
 
 /** Some file systems date a folder in steps of this size, so a change so soon after another may not show. */

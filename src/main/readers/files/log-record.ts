@@ -2,12 +2,12 @@ import { TEXT_LIMITS } from '../../../core/limits'
 import type { WallTime } from '../../../core/model/clock'
 import type { CodePaths } from '../../../core/model/facts'
 import type { Failure, Seen, SourceKind } from '../../../core/model/observation'
+import { firstLine } from '../../../core/model/strings'
 import type { Evidence, LogText } from '../../../core/model/text'
 import { chainIn, type FailureFields, failureOf, inProcess, parsedChain } from '../../../core/observe/failure'
 import { textFromString } from '../../../core/text/read-text'
 import { eventNode } from '../../../core/traceback/event-node'
 import { findRoot } from '../../../core/traceback/root'
-import { firstLine } from '../../../core/traceback/walk'
 
 /** One entry of a file as it stands there, not yet cleaned or parsed. */
 export interface LogRecord {

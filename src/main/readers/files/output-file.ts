@@ -7,10 +7,10 @@ import type { ReadingContext } from '../../../core/observe/context'
 import { type ObservedOutput, observeOutput } from '../../../core/observe/observe-output'
 import { Output } from '../../../core/observe/output'
 import { readText } from '../../../core/text/read-text'
-import type { FileStat } from '../../sources/source'
+import { stampOf, type FileStat } from '../../sources/source'
 import { FileCursor } from './cursor'
 import { Excerpts } from './excerpts'
-import { Place, stampOf } from './place'
+import { Place } from './place'
 import { Turn } from './turn'
 
 const SIZES = {

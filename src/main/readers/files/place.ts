@@ -112,8 +112,3 @@ export function isInside(path: string, folder: string): boolean {
   if (!path.startsWith(folder)) return false
   return path.length === folder.length || /[\\/]/.test(path.slice(folder.length - 1, folder.length + 1))
 }
-
-/** Differs whenever the file's content may. */
-export function stampOf(stat: FileStat | null): string {
-  return stat ? `${stat.identity} ${stat.size} ${stat.modifiedAt}` : ''
-}

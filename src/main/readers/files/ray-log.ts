@@ -1,12 +1,13 @@
 import { RUN_LIMITS } from '../../../core/limits'
 import { SECOND, type WallTime, wallTimeIn } from '../../../core/model/clock'
 import { formatCount } from '../../../core/model/counts'
+import { firstLine } from '../../../core/model/strings'
 import { isRecord, parseJson } from '../../../core/text/json'
-import { firstLine } from '../../../core/traceback/walk'
+import { stampOf } from '../../sources/source'
 import { countLines, findMarkers, NEWLINE } from './bytes'
 import { FileCursor, type Piece, wholeLines } from './cursor'
 import type { LogRecord } from './log-record'
-import { type Place, stampOf } from './place'
+import type { Place } from './place'
 import { readEach } from './read-ahead'
 import type { Turn } from './turn'
 
@@ -24,6 +25,7 @@ export interface LogFormat {
 /** Follows one of Ray's own logs as it grows and rotates, and decodes only the records that are asked for. */
 export class RayLog {
   revision = 0
+  wasFound = false
   /** Of the newest record of any kind. */
   lastTime: WallTime | null = null
   /** By first line, which holds a time: a record that is read again replaces itself. */
@@ -45,6 +47,7 @@ export class RayLog {
   async update(turn: Turn): Promise<void> {
     const stat = await this.file.statFile()
     if (!stat) return
+    this.wasFound = true
     const hasRotated = this.cursor.isReplacedBy(stat)
     const hasNewParts = (hasRotated || turn.isDue(this.partsCheckedAt, PARTS_PERIOD)) && (await this.scanParts(turn))
     if (hasRotated || hasNewParts) {

@@ -1,11 +1,13 @@
 import { readdirSync, readlinkSync } from 'node:fs'
 import { hostname, uptime } from 'node:os'
 import { SECOND, toTime, wallTimeIn } from '../../../core/model/clock'
+import { firstLine } from '../../../core/model/strings'
 import { SIGTERM_RECEIVED } from '../../../core/observe/signal-lines'
 import { errorCode } from '../../sources/file-errors'
+import { stampOf } from '../../sources/source'
 import { lineAt } from '../files/bytes'
 import type { LogRecord } from '../files/log-record'
-import { type Place, stampOf } from '../files/place'
+import type { Place } from '../files/place'
 import { RayLog, withoutJson } from '../files/ray-log'
 import type { Turn } from '../files/turn'
 import type { Job } from './gcs-log'
@@ -72,7 +74,7 @@ export class Driver {
       const lastStart = Math.max(tail.lastIndexOf('\n[20', before), tail.lastIndexOf('\n{"asctime', before)) + 1
       this.hasShutDown = SHUTDOWN.test(tail)
       this.isRaysOwn ||= JOB_MANAGER.test(await file.head(4 * TAIL))
-      this.last = { file, offset: start + lastStart, text: tail.slice(lastStart).split('\n', 1)[0] ?? '' }
+      this.last = { file, offset: start + lastStart, text: firstLine(tail.slice(lastStart)) }
       return
     }
   }

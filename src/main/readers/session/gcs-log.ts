@@ -1,4 +1,5 @@
 import type { WallTime } from '../../../core/model/clock'
+import { firstLine } from '../../../core/model/strings'
 import type { LogRecord } from '../files/log-record'
 import type { LogFormat } from '../files/ray-log'
 
@@ -90,7 +91,7 @@ export function gcsFacts(records: LogRecord[]): GcsFacts {
   const jobs = new Map<string, Job>()
   const unintended: WorkerExit[] = []
   for (const record of records) {
-    const heading = record.text.split('\n', 1)[0] ?? ''
+    const heading = firstLine(record.text)
     const jobId = JOB_ID.exec(heading)?.[1] ?? ''
     const driverPid = /driver[ _]pid ?= ?(\d+)/.exec(heading)?.[1]
     const job = jobs.get(jobId)

@@ -36,7 +36,6 @@ function reportedEnding(record: LogRecord): Ending[] {
 export class JobEnds {
   /** By submission id. */
   all = new Map<string | undefined, Ending>()
-  areKept = false
   private readonly listing: Listing
   private readonly events: RayLog
   private readonly supervisors = new Map<string, RayLog>()
@@ -48,6 +47,10 @@ export class JobEnds {
       kind: 'json',
       markers: ['Completed a ray job'],
     })
+  }
+
+  get areKept(): boolean {
+    return this.supervisors.size > 0 || this.events.wasFound
   }
 
   get revision(): number {
@@ -63,7 +66,6 @@ export class JobEnds {
         this.supervisors.set(name, new RayLog(this.listing.folder.child(name), SUPERVISOR_LOG))
     }
     await updateEach([...[...this.supervisors.values()].filter(({ revision }) => revision === 0), this.events], turn)
-    this.areKept ||= this.supervisors.size > 0 || (await this.events.file.statFile()) !== null
     if (this.revision === before) return
     // Only a supervisor knows the exit status, and a job whose environment failed never had one.
     const logged = [...this.supervisors.values()].flatMap(({ records }) => records.flatMap(loggedEnding))

@@ -1,6 +1,6 @@
 import { toTime } from '../../../core/model/clock'
 import type { RunEvent } from '../../../core/model/run'
-import { firstLine } from '../../../core/traceback/walk'
+import { firstLine } from '../../../core/model/strings'
 import { citationOf, type LogRecord, messageOf } from '../files/log-record'
 import type { NodeRecord, WorkerExit } from './gcs-log'
 

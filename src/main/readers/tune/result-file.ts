@@ -2,6 +2,7 @@ import { RUN_LIMITS } from '../../../core/limits'
 import { SECOND, wallTimeIn } from '../../../core/model/clock'
 import { mebibytes } from '../../../core/model/counts'
 import type { Config, Json, Time } from '../../../core/model/run'
+import { firstLine } from '../../../core/model/strings'
 import type { TrialResult } from '../../../core/model/unit'
 import type { Place } from '../files/place'
 import { configOf, isObject, numberOf, parsePythonJson, stringOf } from './python-json'
@@ -38,7 +39,7 @@ function nonFiniteIn(report: Config): TrialResult['nonFinite'] {
 }
 
 export async function readFirstStart(file: Place): Promise<Time | null> {
-  const first = resultOf(parsePythonJson((await file.head(FIRST_LINE)).split('\n', 1)[0] ?? ''))
+  const first = resultOf(parsePythonJson(firstLine(await file.head(FIRST_LINE))))
   return first?.time ? Math.round(first.time - first.interval) : null
 }
 

@@ -1,4 +1,5 @@
 import { ARCHIVE_LIMITS } from '../../../core/limits'
+import { formatCount } from '../../../core/model/counts'
 
 export type ArchiveLimits = typeof ARCHIVE_LIMITS
 
@@ -28,7 +29,7 @@ export class Budget {
   /** Refuses from an archive's own figures, before the work is done. */
   expect({ entries = 0, size = 0 }: { entries?: number; size?: number }): void {
     if (this.entries + entries > this.limits.entries) {
-      throw new ArchiveRefusal(`it holds more than the limit of ${this.limits.entries.toLocaleString('en')} entries`)
+      throw new ArchiveRefusal(`it holds more than the limit of ${formatCount(this.limits.entries)} entries`)
     }
     if (this.unpacked + size > this.limits.unpackedSize) {
       throw new ArchiveRefusal(`it unpacks to more than the limit of ${inWords(this.limits.unpackedSize)}`)

@@ -1,3 +1,5 @@
+import { firstLine } from '../../../core/model/strings'
+
 export interface StoredObject {
   key: string
   size: number
@@ -45,7 +47,7 @@ export function throttled(cause: unknown): BucketError {
 
 /** For what is neither about credentials nor about the bucket. `status` is missing where no whole answer came. */
 export function otherFailure(server: string, status: number | undefined, error: Error): BucketError {
-  const detail = (error.message.split('\n', 1)[0] || ('code' in error ? String(error.code) : error.name)).slice(0, 300)
+  const detail = (firstLine(error.message) || ('code' in error ? String(error.code) : error.name)).slice(0, 300)
   if (status === undefined) return new BucketError(`the connection to ${server} failed (${detail})`, 'passing', error)
   if (status >= 500 || status === 408) {
     return new BucketError(`${server} reported an error of its own (HTTP ${status})`, 'passing', error)

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { firstLine } from '../../../core/model/strings'
 import { decodeText } from '../../../core/text/decode'
 import { isMissing, reasonOf } from '../file-errors'
 
@@ -17,7 +18,7 @@ export function localToken(): string | null {
   if (RAY_AUTH_TOKEN?.trim()) return cleanToken(RAY_AUTH_TOKEN)
   const path = RAY_AUTH_TOKEN_PATH || join(homedir(), '.ray', 'auth_token')
   try {
-    return cleanToken(decodeText(readFileSync(path)).split('\n', 1)[0] ?? '')
+    return cleanToken(firstLine(decodeText(readFileSync(path))))
   } catch (error) {
     if (isMissing(error) && !RAY_AUTH_TOKEN_PATH) return null
     throw new Error(`the token file ${path} cannot be used: ${reasonOf(error)}`, { cause: error })

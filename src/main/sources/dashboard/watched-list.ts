@@ -1,3 +1,4 @@
+import { formatCount } from '../../../core/model/counts'
 import { reasonOf } from '../file-errors'
 import type { Dashboard } from './dashboard'
 import { fetchList, type List, type ListKind } from './state-api'
@@ -57,7 +58,7 @@ export class WatchedList<Row> {
     const subject = `${this.dashboard.base}: the list of ${this.kind.plural}`
     const missing = matching - rows.length + dropped
     if (missing > 0) {
-      return `${subject} is cut short: Ray left out ${missing.toLocaleString('en')} of its records of ${this.kind.resource}, so failures may be missing.`
+      return `${subject} is cut short: Ray left out ${formatCount(missing)} of its records of ${this.kind.resource}, so failures may be missing.`
     }
     if (isFull) return `${subject} may be cut short: it is as long as Ray allows.`
     return complaint && `${subject} may be incomplete: ${complaint.replace(/\s+/g, ' ').replace(/\.? ?$/, '.')}`

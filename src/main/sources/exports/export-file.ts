@@ -2,7 +2,7 @@
 import { mebibytes } from '../../../core/model/counts'
 import { decodeText } from '../../../core/text/decode'
 import { FIELDS } from '../../../core/text/record-fields'
-import type { FileStat, Location, Source } from '../source'
+import { stampOf, type FileStat, type Location, type Source } from '../source'
 import type { ExportFormat } from './parse-export'
 
 /** An export that grows is parsed anew, so it rests this many times as long as that took. */
@@ -55,7 +55,7 @@ function messageSource(file: Location, shown: string, format: ExportFormat): Sou
   const current = async (path: string): Promise<Unpacked | null> => {
     const stat = path === shown ? await file.source.stat(file.path) : null
     if (!stat) return null
-    const stamp = `${stat.identity} ${stat.size} ${stat.modifiedAt}`
+    const stamp = stampOf(stat)
     if (known && (known.stamp === stamp || performance.now() < known.restsUntil)) return known.content
     const began = performance.now()
     const before = known?.content.catch(() => undefined)
@@ -91,6 +91,6 @@ async function unpack(
     parsed.damagedAt === null
       ? stat.damage
       : `${path} is cut off or damaged at line ${parsed.damagedAt}. Its other records were read.`
-  const identity = before && hasGrown ? before.stat.identity : `${stat.identity} ${stat.size} ${stat.modifiedAt}`
+  const identity = before && hasGrown ? before.stat.identity : stampOf(stat)
   return { bytes, stat: { ...stat, size: bytes.length, identity, damage } }
 }

@@ -1,9 +1,9 @@
 // An export's records as the log that they came from.
+import { firstLine } from '../../../core/model/strings'
 import type { Line } from '../../../core/model/text'
 import { backwardsVotes, disorderOf } from '../../../core/text/order'
 import { withMargin } from '../../../core/text/margins'
 import { asTerminalShows } from '../../../core/text/terminal'
-import { firstLine } from '../../../core/traceback/walk'
 import type { ExportRecord } from './records'
 
 /** Oldest first. Each line has its record's time in front and, if there are several, its stream. */

@@ -1,3 +1,4 @@
+import { firstLine } from '../../../model/strings'
 import type { Clues } from '../../clues'
 import { requestSteps, whereRaised } from '../../known-facts'
 import type { Rule } from '../../rule'
@@ -25,7 +26,7 @@ export default {
   explain(clues) {
     const name = clues.raisedByFramework?.name ?? 'A framework'
     const settings = settingsMentioned(clues).map((setting) => shownSetting(setting))
-    const said = code(clues.situation.root.message.split('\n', 1)[0])
+    const said = code(firstLine(clues.situation.root.message))
     const condition = /^assert\b/.test(clues.innermost?.code ?? '') && code(clues.innermost?.code)
     const reason = optional`: ${said}.` || `, and gave no message${optional`. Its condition is ${condition}`}.`
     return {
