@@ -7,8 +7,17 @@ import { Tailer } from '../../src/main/engine/tailer'
 import { facts, failure, trial } from '../diagnosis/made-up-facts'
 import { context, failureIn } from '../diagnosis/support'
 
-beforeEach(() => void vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] }))
-afterEach(() => void vi.useRealTimers())
+const readsTake = (active) =>
+  vi.spyOn(performance, 'eventLoopUtilization').mockReturnValue({ active, idle: 0, utilization: 1 })
+
+beforeEach(() => {
+  vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] })
+  readsTake(0)
+})
+afterEach(() => {
+  vi.useRealTimers()
+  vi.restoreAllMocks()
+})
 
 function madeUpRun(id: string) {
   const run = { ...facts([]).run, id }
@@ -36,6 +45,22 @@ async function follow(runs: DiagnosedRun[], most = Infinity) {
   await tailer.follow('key', { scan: async () => ({ runs: [...runs], warnings: [] }) }, { most, background: false })
   return { tailer, news }
 }
+
+test('a live run that is slow to read is read less often, but every second', async () => {
+  const run = madeUpRun('run')
+  const diagnosis = await run.refresh()
+  const refresh = vi.spyOn(run, 'refresh').mockResolvedValue({ ...diagnosis, run: { ...diagnosis.run, state: 'live' } })
+  await follow([run])
+  const readsIn10Seconds = async (cost) => {
+    readsTake(cost)
+    await vi.advanceTimersByTimeAsync(20_000)
+    refresh.mockClear()
+    await vi.advanceTimersByTimeAsync(10_000)
+    return refresh.mock.calls.length
+  }
+  expect(await readsIn10Seconds(500)).toBe(10)
+  expect(await readsIn10Seconds(0.1)).toBe(250)
+})
 
 test('a cause that is revised at once is news only in its last form', async () => {
   const run = madeUpRun('run')

@@ -12,6 +12,8 @@ import { TailedRun } from './tailed-run'
 
 const TICK = 40
 const SCAN_INTERVAL = 1000
+/** A folder of thousands of runs is searched less often: it rests this many times as long as a search took. */
+const SCAN_REST = { factor: 30, longest: 5000 }
 
 export interface TailerEvents {
   /** A run changed; with null, the list of runs or the warnings did. */
@@ -26,6 +28,7 @@ interface TailedSet {
   passedOver: Set<DiagnosedRun>
   warnings: string[]
   scannedAt: number
+  rest: number
   rescan: SharedTask<void>
 }
 
@@ -83,7 +86,7 @@ export class Tailer {
 
     const passedOver = new Set(scan.runs.slice(most))
     const rescan = new SharedTask(() => this.rescan(entry))
-    const entry: TailedSet = { set, runs, passedOver, warnings: scan.warnings, scannedAt: Date.now(), rescan }
+    const entry: TailedSet = { set, runs, passedOver, warnings: scan.warnings, scannedAt: Date.now(), rest: 0, rescan }
     this.sets.delete(key)
     const others = [...this.sets]
     this.sets.clear()
@@ -142,7 +145,7 @@ export class Tailer {
   private tick(): void {
     const now = Date.now()
     for (const entry of this.sets.values()) {
-      if (now - entry.scannedAt >= SCAN_INTERVAL) void entry.rescan.run()
+      if (now - entry.scannedAt >= Math.max(SCAN_INTERVAL, entry.rest)) void entry.rescan.run()
     }
     for (const run of this.tailed.values()) {
       if (!run.isUnread && run.isDue(now)) void run.refresh()
@@ -160,7 +163,9 @@ export class Tailer {
   }
 
   private async rescan(entry: TailedSet): Promise<void> {
+    const began = performance.eventLoopUtilization()
     const scan = await entry.set.scan().catch((error: unknown) => ({ runs: entry.runs, warnings: [reasonOf(error)] }))
+    entry.rest = Math.min(performance.eventLoopUtilization(began).active * SCAN_REST.factor, SCAN_REST.longest)
     // A run that is followed stays, however many come after it: someone may be looking at it.
     const followed = new Set(entry.runs)
     const runs = scan.runs.filter(

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/model/group-by'
 import { SECOND, type WallTime } from '../../../core/model/clock'
 import type { ProcessName } from '../../../core/model/observation'
 import type { ExperimentFolders } from '../../readers/tune/experiment'
@@ -154,6 +155,7 @@ export class Planner {
     const folders = [...opened.experiments, ...nearby.experiments].sort(
       (a, b) => Number(a.isLoneTrial) - Number(b.isLoneTrial),
     )
+    const inSessions = folders.filter(({ session }) => session !== null)
     for (const group of groupCopies(folders)) {
       const [first] = group
       if (!first || !group.some((copy) => openedFolders.has(copy))) continue
@@ -171,17 +173,19 @@ export class Planner {
       const isBeside = ({ session }: ExperimentFolder): boolean =>
         sessions.some((each) => each === byFolder.get(session ?? ''))
       plan.sharesSession =
-        plan.experiment?.loneTrials.length !== 0 || folders.some((other) => isBeside(other) && !group.includes(other))
+        plan.experiment?.loneTrials.length !== 0 ||
+        inSessions.some((other) => isBeside(other) && !group.includes(other))
       plans.push(plan)
     }
-    for (const plan of plans)
-      plan.sharesSession ||= plans.some(
-        (other) => other !== plan && other.sessions.some((each) => plan.sessions.includes(each)),
-      )
+    const uses = groupBy(
+      plans.flatMap(({ sessions }) => sessions),
+      (session) => session,
+    )
+    for (const plan of plans) plan.sharesSession ||= plan.sessions.some((each) => (uses.get(each)?.length ?? 0) > 1)
 
     const unjoined = new Set(opened.trainResults)
     for (const session of all) {
-      const isUsed = plans.some((plan) => plan.sessions.includes(session))
+      const isUsed = uses.has(session)
       if (unjoined.size > 0) await session.update(turn)
       const results = opened.trainResults.filter(({ name }) => session.train.some(({ runName }) => runName === name))
       for (const folder of results) unjoined.delete(folder)
