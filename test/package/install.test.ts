@@ -1,6 +1,7 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { pathToFileURL } from 'node:url'
@@ -8,9 +9,9 @@ import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { s3Environment } from '../../bench/s3-server'
+import { EXAMPLES } from '../../src/core/protocol'
 import { socketClient } from '../engine/client'
 import { projectRoot, scratchFolder } from '../support/folders'
-import { userInfo } from 'node:os'
 
 const INSTALL_TIME = 900_000
 
@@ -61,13 +62,22 @@ describe.skipIf(!process.env.RAYCAUSE_TEST_INSTALL).each(Object.entries(sources)
       expect(JSON.parse(stdout).causes).toHaveLength(5)
     })
 
-    test('serves the window and its engine', async ({ onTestFinished }) => {
+    test('serves the window, whose engine opens each example', async ({ onTestFinished }) => {
       const server = spawn(command, ['serve', '--port', '0', '--no-open'])
       onTestFinished(() => void server.kill())
       const url = new URL((await once(createInterface({ input: server.stdout }), 'line'))[0])
       expect(await (await fetch(url)).text()).toContain('<title>Raycause')
       const { api } = await socketClient(url.href)
-      expect((await api.open({ kind: 'example' })).runIds).toHaveLength(1)
+      const largestCauses = {
+        sweep: 'A misspelt attribute',
+        ranks: 'Shapes do not fit together',
+        hang: 'Rank 1 is stuck on a lock',
+      }
+      for (const name of EXAMPLES) {
+        const { runIds } = await api.open({ kind: 'example', name })
+        expect(runIds).toHaveLength(1)
+        expect((await api.watchRun(runIds[0]!))?.causes[0]?.title).toBe(largestCauses[name])
+      }
     })
 
     test('answers a coding agent', async ({ onTestFinished }) => {
