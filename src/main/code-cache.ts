@@ -9,17 +9,24 @@ const FOLDER = join(__dirname, `code-cache-${process.versions.v8}-${process.plat
 
 const cacheOf = (bundle: string): string => join(FOLDER, `${basename(bundle)}.bin`)
 
+/** V8 checks only the length of the source, so each file starts with the source that its bytecode was made from. */
+function bytecodeOf(bundle: string, source: Buffer): Buffer | undefined {
+  if (dirname(bundle) !== __dirname || !existsSync(cacheOf(bundle))) return undefined
+  const kept = readFileSync(cacheOf(bundle))
+  return kept.subarray(0, source.length).equals(source) ? kept.subarray(source.length) : undefined
+}
+
 /** Loads bundles from their bytecode where it is kept. Returns what keeps that of all bundles loaded so far. */
 export function loadFromCodeCache(): () => void {
-  const isBuilding = require.main !== module && process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
+  const isBuilding = process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
   const scripts = new Map<string, Script>()
   require.extensions['.cjs'] = (loaded, filename) => {
-    const cache = cacheOf(filename)
-    const cachedData = dirname(filename) === __dirname && existsSync(cache) ? readFileSync(cache) : undefined
+    const bytes = readFileSync(filename)
+    const cachedData = bytecodeOf(filename, bytes)
     if (!cachedData && !isBuilding) return require.extensions['.js'](loaded, filename) as void
-    // V8 compiles the source itself if the bytecode does not fit.
-    const source = readFileSync(filename, 'utf8')
+    const source = bytes.toString()
     if (isBuilding && /\bimport\(/.test(source)) throw new Error(`${filename} calls import(), which bytecode cannot.`)
+    // V8 compiles the source itself if the bytecode is not its own.
     const script = new Script(Module.wrap(source), { filename, cachedData })
     scripts.set(filename, script)
     const run = script.runInThisContext() as (...scope: unknown[]) => void
@@ -27,6 +34,8 @@ export function loadFromCodeCache(): () => void {
   }
   return () => {
     mkdirSync(FOLDER, { recursive: true })
-    for (const [bundle, script] of scripts) writeFileSync(cacheOf(bundle), script.createCachedData())
+    for (const [bundle, script] of scripts) {
+      writeFileSync(cacheOf(bundle), Buffer.concat([readFileSync(bundle), script.createCachedData()]))
+    }
   }
 }

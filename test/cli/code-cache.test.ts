@@ -1,27 +1,43 @@
-import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { execFileSync } from 'node:child_process'
-import { dirname, join } from 'node:path'
+import { spawnSync } from 'node:child_process'
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { cliPath, scratchFolder } from '../support/folders'
 
 const LOG = 'Traceback (most recent call last):\n  File "/app/train.py", line 3, in train\nKeyError: 7\n'
 
-test('the command says the same with its bytecode, with that of another V8, and with none', () => {
+function copyOfBuild() {
   const folder = scratchFolder()
   cpSync(dirname(cliPath), folder, { recursive: true })
   const cache = join(
     folder,
-    readdirSync(folder).find((name) => name.startsWith('code-cache-')),
+    readdirSync(folder).find((name) => name.startsWith(`code-cache-${process.versions.v8}`))!,
   )
+  const kept = readdirSync(cache).map((name) => ({
+    bytecode: join(cache, name),
+    bundle: join(folder, basename(name, '.bin')),
+  }))
   const diagnose = () =>
-    execFileSync('sh', ['-c', '"$0" "$1" diagnose - || true', process.execPath, join(folder, 'cli.cjs')], {
-      input: LOG,
-      encoding: 'utf8',
-    })
+    spawnSync(process.execPath, [join(folder, 'cli.cjs'), 'diagnose', '-'], { input: LOG, encoding: 'utf8' }).stdout
+  return { cache, kept, diagnose }
+}
+
+test('the command says the same with its bytecode, with that of another V8, and with none', () => {
+  const { cache, kept, diagnose } = copyOfBuild()
   const first = diagnose()
   expect(first).toContain('KeyError: 7')
-  for (const name of readdirSync(cache)) writeFileSync(join(cache, name), 'made by another V8'.repeat(9))
+  for (const { bytecode, bundle } of kept) {
+    writeFileSync(bytecode, readFileSync(bundle, 'utf8') + 'made by another V8'.repeat(9))
+  }
   expect(diagnose()).toBe(first)
   rmSync(cache, { recursive: true })
   expect(diagnose()).toBe(first)
+})
+
+test('a bundle that was edited without a change of length does not run its old bytecode', () => {
+  const { kept, diagnose } = copyOfBuild()
+  expect(diagnose()).toContain('User code')
+  for (const { bundle } of kept)
+    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('User code', 'Your code'))
+  expect(diagnose()).toContain('Your code')
 })
