@@ -1,4 +1,4 @@
-import { firstLine } from '../../../core/traceback/walk'
+import { firstLine } from '../../../core/model/strings'
 import type { LogRecord } from '../files/log-record'
 import type { LogFormat } from '../files/ray-log'
 
