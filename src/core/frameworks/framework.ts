@@ -61,10 +61,10 @@ export interface Framework {
   prints?: RegExp
   /** Each setting as the user types it: a Hydra key, or a flag. */
   settings?: Partial<Record<Purpose, string>>
-  /** What shows that it was started as a command. Without that it is called from Python, and its flags are keywords. */
-  command?: RegExp
   /** The same in newer releases, where they were renamed all at once. */
   newerSettings?: Partial<Record<Purpose, string>>
+  /** What shows that it was started as a command. Without that it is called from Python, and its flags are keywords. */
+  command?: RegExp
   /** The functions under which a trainer does each part of a step. */
   phases?: Partial<Record<Phase, RegExp>>
   /** The fields that it reads from each row of a data set. */

@@ -58,7 +58,7 @@ export function varyingParameters(trials: Pick<Trial, 'config'>[], limit: number
 }
 
 /** The attempt whose node and time stand for the trial's. */
-export function tellingAttempt(trial: Trial): Attempt | undefined {
+export function mainAttempt(trial: Trial): Attempt | undefined {
   return trial.attempts.findLast((attempt) => attempt.outcome === 'failed') ?? trial.attempts.at(-1)
 }
 

@@ -97,7 +97,7 @@ function milestoneAt(output: Output, position: number, text: string): Milestone 
         : text.includes('Training started with') && 'training'
   if (began) return { ...seen, kind: 'began', unit: began, evidence: output.cite(position) }
 
-  if (state === 'succeeded' && !SAID_BY_RAY.test(output.spoken(position).text)) return null
+  if (state === 'succeeded' && !SAID_BY_RAY.test(output.stripped(position).text)) return null
   if (state && state !== 'submitted') return ending(output, position, { unit: 'job', job, how: state })
   const [, jobStatus] = JOB_EXIT.exec(text) ?? []
   if (jobStatus) return ending(output, position, { unit: 'job', how: 'failed', status: jobStatus })

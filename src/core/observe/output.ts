@@ -2,14 +2,14 @@ import { TEXT_LIMITS } from '../limits'
 import { wallTimeIn } from '../model/clock'
 import type { Failure, Seen } from '../model/observation'
 import type { Evidence, Line, LongText } from '../model/text'
-import { prefixReader, type PrefixReader, type Spoken } from '../text/prefixes'
+import { prefixReader, type PrefixReader, type StrippedLine } from '../text/prefixes'
 import { jobLineIn } from './job-lines'
 
 /** A program's output, oldest line first, and who printed it. */
 export class Output {
   readonly lines: Line[]
   private positions: Map<number, number> | undefined
-  private readonly known: (Spoken | undefined)[]
+  private readonly known: (StrippedLine | undefined)[]
   private readonly readPrefixes: PrefixReader
   private readonly sections: { from: number; job: string | undefined }[] = []
 
@@ -19,7 +19,7 @@ export class Output {
     readonly writer: Pick<Seen, 'source' | 'process' | 'workerId' | 'job'>,
   ) {
     this.lines = text.lines
-    this.known = Array<Spoken | undefined>(this.lines.length)
+    this.known = Array<StrippedLine | undefined>(this.lines.length)
     this.readPrefixes = prefixReader(this.lines)
     if (this.isWorkerLog || writer.job !== undefined) return
     this.lines.forEach(({ text }, position) => {
@@ -34,7 +34,7 @@ export class Output {
     return this.writer.source === 'worker-log'
   }
 
-  spoken(position: number, length = 1000): Readonly<Spoken> {
+  stripped(position: number, length = 1000): Readonly<StrippedLine> {
     const text = this.lines[position]?.text ?? ''
     if (text.length > length || text === '') return this.readPrefixes(text.slice(0, length))
     return (this.known[position] ??= this.readPrefixes(text))
@@ -42,7 +42,7 @@ export class Output {
 
   /** What every observation of one line has. */
   seenAt(position: number): Seen & Pick<Failure, 'isDriver'> {
-    const { pid, node = null, speaker } = this.spoken(position)
+    const { pid, node = null, speaker } = this.stripped(position)
     return {
       ...this.writer,
       job: this.writer.job ?? this.sections.findLast(({ from }) => from <= position)?.job,

@@ -28,7 +28,7 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
     return !findSignals(quoted.get(lines[0]?.number ?? 0) ?? [], context.rules).some((other) => other.rule === rule)
   })
   return [...groupBy(unquoted, ({ rule }) => rule).values()].flatMap((ofRule) => {
-    const wordings = groupBy(ofRule, ({ position }) => messageShape(output.spoken(position).text.trim()).slice(0, 60))
+    const wordings = groupBy(ofRule, ({ position }) => messageShape(output.stripped(position).text.trim()).slice(0, 60))
     return [...wordings.values()].slice(0, MOST_WORDINGS_OF_A_RULE).map((alike) => {
       const { lines, position, ...signal } = alike[0] as Signal
       const repeats = { count: alike.length, lastPosition: alike.at(-1)?.position ?? position }
@@ -47,7 +47,7 @@ export function observeTermination(output: Output): Failure[] {
   if (banners.length === 0) return []
   // With no frames in the text, a launcher's prefix before Ray's own is not learnt.
   const speakerOf = (position: number): string =>
-    /\bpid=\d{1,10}(?=[,)])/.exec(lines[position]?.text.slice(0, 300) ?? '')?.[0] ?? output.spoken(position).speaker
+    /\bpid=\d{1,10}(?=[,)])/.exec(lines[position]?.text.slice(0, 300) ?? '')?.[0] ?? output.stripped(position).speaker
   const isAlone = (): boolean =>
     new Set([...lines.keys()].filter((position) => lines[position]?.text.trim()).map(speakerOf)).size === 1
   const position = banners.find((each) => speakerOf(each) === '') ?? (isAlone() ? banners[0] : undefined)
@@ -62,7 +62,7 @@ export function abortsOnTermination(output: Output, { kind, root, position, isDr
   if (kind !== 'crashed' || !isDriver || !/^.*\bAborted +\(core dumped\).*$/.test(root.message)) return false
   let at = position - 1
   while (at >= 0 && NATIVE_FRAME.test(output.lines[at]?.text.slice(0, 300) ?? '')) at--
-  const { text, speaker } = output.spoken(at)
+  const { text, speaker } = output.stripped(at)
   return speaker === '' && text.includes(SIGTERM_RECEIVED)
 }
 
@@ -75,7 +75,7 @@ export function lineFailure(
   const seen = output.seenAt(position)
   const lines = output.lines
     .slice(position, position + length)
-    .map(({ number }, offset) => ({ number, text: output.spoken(position + offset, Infinity).text.trim() }))
+    .map(({ number }, offset) => ({ number, text: output.stripped(position + offset, Infinity).text.trim() }))
   const chain = [eventNode({ file: seen.file, lines }, seen.process?.pid)]
   const named = seen.process ? [{ ...seen.process, dead: false }] : []
   const isDriver = seen.process === null

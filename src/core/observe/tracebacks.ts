@@ -98,7 +98,7 @@ function showsCatch({ chain, root, symptom }: ParsedChain, firstLine: string, ra
 function leadOf(chain: PrintedChain, output: Output): { position: number; text: string }[] {
   const lead = []
   for (let position = chain.start; position >= Math.max(0, chain.start - LEAD_DISTANCE); position--) {
-    const { text, speaker } = output.spoken(position)
+    const { text, speaker } = output.stripped(position)
     // Ray prefixes only the first line of its own messages.
     const introduces = position === chain.start - 1 && speaker.includes('raylet') && text.trimEnd().endsWith(':')
     if (text === '' || (speaker !== chain.speaker && position < chain.start && !introduces)) continue
@@ -119,10 +119,10 @@ function isLastOutput({ nodes, speaker, start }: PrintedChain, output: Output, s
   let count = 0
   const after = Math.max(start, output.positionOf(messageLine ?? endLine)) + 1
   for (let position = after; position < Math.min(output.lines.length, after + LOOK_AHEAD); position++) {
-    const spoken = output.spoken(position, 400)
-    if ((spoken.speaker !== speaker && !output.isWorkerLog) || spoken.text === '') continue
+    const stripped = output.stripped(position, 400)
+    if ((stripped.speaker !== speaker && !output.isWorkerLog) || stripped.text === '') continue
     if (starts.has(position)) break
-    if (++count > LAST_LINES || NEW_WORK.test(spoken.text) || STEP.test(spoken.text)) return false
+    if (++count > LAST_LINES || NEW_WORK.test(stripped.text) || STEP.test(stripped.text)) return false
   }
   return true
 }

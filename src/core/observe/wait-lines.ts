@@ -27,7 +27,7 @@ export function observeWaits(output: Output): (CollectiveRecord | MissingRanks)[
     missing = missingRanksAt(output, position, text) ?? missing
     if (!TIMEOUT.test(text) && !COUNTS.test(text)) continue
 
-    const { speaker, rank, process = '', repeated } = output.spoken(position, LONGEST_LINE)
+    const { speaker, rank, process = '', repeated } = output.stripped(position, LONGEST_LINE)
     const [, name, description = '', groupRank] = GROUP.exec(text) ?? []
     // Only the default group counts its ranks as the launcher does.
     const shownRank =

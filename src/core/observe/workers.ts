@@ -18,7 +18,7 @@ export function observeWorkers(output: Output, failures: Failure[]): WorkerUnit[
   const note = (position: number, facts: Partial<WorkerUnit>): void => {
     const { process } = output.seenAt(position)
     if (!process) return
-    const { process: name, rank } = output.spoken(position)
+    const { process: name, rank } = output.stripped(position)
     const known = workers.get(keyOf(process)) ?? { kind: 'worker', process, name }
     const worldSize = known.worldSize ?? facts.worldSize
     workers.set(keyOf(process), { ...known, ...facts, worldSize, rank: rank ?? known.rank ?? facts.rank })

@@ -4,13 +4,13 @@ import { clip } from './wording'
 
 const LINE_LENGTH = 500
 
-export interface LogRecord {
+export interface Passage {
   file: string
   lines: { number: number; text: string; cited: boolean; note?: string }[]
 }
 
 /** A cause's evidence by file, with the lines around it where its excerpts have them. */
-export function evidencePassages({ evidence, excerpts }: Cause, context: number): LogRecord[] {
+export function evidencePassages({ evidence, excerpts }: Cause, context: number): Passage[] {
   return [...new Set(evidence.map(({ file }) => file))].map((file) => {
     const cited = evidence.filter((item) => item.file === file)
     const distance = (number: number) => Math.min(...cited.map(({ line }) => Math.abs(line - number)))

@@ -27,7 +27,7 @@ export function bestRules(clues: Clues, rules: Rule[]): Rule[] {
 export function classify(situation: Situation, extraRules: Rule[]): Explanation {
   const clues = new Clues(situation)
   const teamRules = bestRules(clues, extraRules)
-  const [rule, rival] = teamRules.length > 0 ? teamRules : bestRules(clues, BUILT_IN_RULES)
+  const [rule, second] = teamRules.length > 0 ? teamRules : bestRules(clues, BUILT_IN_RULES)
   const advice = rule ? rule.explain(clues) : explainUnknown(clues)
   const category = advice.category ?? rule?.category ?? 'unknown'
 
@@ -35,8 +35,9 @@ export function classify(situation: Situation, extraRules: Rule[]): Explanation 
   const nextSteps = [...advice.nextSteps, ...extent.steps].filter((step): step is string => Boolean(step))
   if (situation.originLost && !nextSteps.some((step) => step.includes('raycause run'))) nextSteps.push(RECORD_STEP)
   const { link, doubt } = situation.observed
-  const hasRival = rival !== undefined && rival.category !== category
-  const doubtful = situation.originLost || hasRival || doubt !== null || (link !== null && link.confidence !== 'high')
+  const isAmbiguous = second !== undefined && second.category !== category
+  const doubtful =
+    situation.originLost || isAmbiguous || doubt !== null || (link !== null && link.confidence !== 'high')
   const misleading = hiddenFromRay(clues) || advice.misleading || misleadingWrapper(clues)
   const links = (rule?.links ?? [])
     .filter(({ onlyWith }) => !onlyWith || clues.uses(onlyWith))

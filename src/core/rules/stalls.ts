@@ -33,7 +33,7 @@ export function originGroups({ groups }: Stall): StallGroup[] {
   return groups.filter(({ role }) => role === 'origin')
 }
 
-export function storyOf({ summary, notes }: Stall, ...more: (string | false)[]): string {
+export function stallExplanation({ summary, notes }: Stall, ...more: (string | false)[]): string {
   return [summary, ...notes, ...more].filter(Boolean).join(' ')
 }
 

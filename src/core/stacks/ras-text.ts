@@ -70,7 +70,7 @@ function parse(input: StackInput, first: number): Report {
   let list: RasRank[] | null = null
   let awaitsTotals = false
   for (let position = first; position < input.lines.length; position++) {
-    const text = input.spoken(position).text.trim()
+    const text = input.stripped(position).text.trim()
     const cited = (): Evidence => ({
       file: input.seenAt(position).file,
       line: input.lines[position]?.number ?? 1,

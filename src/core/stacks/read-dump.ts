@@ -50,8 +50,8 @@ export function readDump(bytes: Uint8Array, seen: Seen, codePaths: CodePaths): D
     throw new UnreadableDump(bytes.length === 0 ? 'is empty' : 'holds neither stacks nor collectives')
   if (format === 'stacks' || format === 'ras') {
     const { lines } = readText(bytes, seen.file)
-    const spoken = (position: number) => ({ text: lines[position]?.text ?? '', speaker: '' })
-    const input = { lines, spoken, seenAt: (position: number) => ({ ...seen, position }) }
+    const stripped = (position: number) => ({ text: lines[position]?.text ?? '', speaker: '' })
+    const input = { lines, stripped, seenAt: (position: number) => ({ ...seen, position }) }
     return format === 'ras' ? readRasText(input) : ranked(readStacks(input, codePaths).samples)
   }
 

@@ -5,7 +5,7 @@ import type { CodeLocation } from '../model/finding'
 import type { Seen } from '../model/observation'
 import type { Line } from '../model/text'
 import type { StackSample, ThreadStack } from '../model/waits'
-import type { Spoken } from '../text/prefixes'
+import type { StrippedLine } from '../text/prefixes'
 import { isCrashHeadline } from '../traceback/crash-reader'
 import { readFrame } from '../traceback/frame-line'
 import { frameAt, rankIn } from './frames'
@@ -46,7 +46,7 @@ interface Speaker {
 
 export interface StackInput {
   lines: Line[]
-  spoken(position: number): Pick<Spoken, 'text' | 'speaker' | 'rank' | 'process'>
+  stripped(position: number): Pick<StrippedLine, 'text' | 'speaker' | 'rank' | 'process'>
   seenAt(position: number): Seen
 }
 
@@ -68,14 +68,14 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
 
   function begin(speaker: Speaker, position: number, pid?: number, title?: string): Draft {
     const seen = input.seenAt(position)
-    const spoken = input.spoken(position)
+    const stripped = input.stripped(position)
     const heading = speaker.lead.at(-1) ?? ''
     const sample: StackSample = {
       kind: 'stack',
       ...seen,
       process: pid === undefined ? seen.process : { pid, node: seen.process?.node ?? null },
-      rank: spoken.rank ?? rankIn(title ?? spoken.process ?? '') ?? (heading.length < 80 ? rankIn(heading) : null),
-      title: title?.trim().slice(0, LONGEST_NAME) ?? (spoken.process ? `ray::${spoken.process}` : null),
+      rank: stripped.rank ?? rankIn(title ?? stripped.process ?? '') ?? (heading.length < 80 ? rankIn(heading) : null),
+      title: title?.trim().slice(0, LONGEST_NAME) ?? (stripped.process ? `ray::${stripped.process}` : null),
       threads: [],
       text: { file: seen.file, lines: [] },
     }
@@ -114,7 +114,7 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
     }
     if (draft.style === 'py-spy') return SPY_LOCALS.test(text)
     const last = thread.frames.at(-1)
-    const isCode = last?.logLine === (lines[position]?.number ?? 0) - 1 && /^ {4}/.test(input.spoken(position).text)
+    const isCode = last?.logLine === (lines[position]?.number ?? 0) - 1 && /^ {4}/.test(input.stripped(position).text)
     if (last && isCode) last.code = text
     return isCode
   }
@@ -124,11 +124,11 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
     position < lines.length;
     position++
   ) {
-    const spoken = input.spoken(position)
-    const text = spoken.text.trim()
+    const stripped = input.stripped(position)
+    const text = stripped.text.trim()
     if (text === '') continue
-    const speaker = speakers.get(spoken.speaker) ?? { draft: null, lead: [] }
-    speakers.set(spoken.speaker, speaker)
+    const speaker = speakers.get(stripped.speaker) ?? { draft: null, lead: [] }
+    speakers.set(stripped.speaker, speaker)
     if (take(speaker, text, position)) speaker.draft?.positions.push(position)
     else {
       // Only a crash lists these.

@@ -1,5 +1,5 @@
 import { REPORT_LIMITS } from '../limits'
-import { flattenConfig, PICKLED, tellingAttempt, varyingParameters, type ParameterValue } from '../model/parameters'
+import { flattenConfig, PICKLED, mainAttempt, varyingParameters, type ParameterValue } from '../model/parameters'
 import type { Suspect, Trial } from '../model/run'
 import { sameItems } from '../model/same-items'
 import { isSecretKey } from '../report/privacy/secret-keys'
@@ -28,7 +28,7 @@ export function columnsOf(trials: Trial[]): Column[] {
   if (built && sameItems(built.trials, trials)) {
     return built.columns
   }
-  const nodes = trials.map((trial) => tellingAttempt(trial)?.node ?? undefined)
+  const nodes = trials.map((trial) => mainAttempt(trial)?.node ?? undefined)
   const columns = [
     ...parameterColumns(trials),
     toColumn('node', 'node', nodes),
@@ -60,7 +60,7 @@ function startTimes(trials: Trial[]): (number | undefined)[] {
     }
   }
   return trials.map((trial) => {
-    const start = tellingAttempt(trial)?.startedAt ?? null
+    const start = mainAttempt(trial)?.startedAt ?? null
     return start === null || start > fairUntil ? undefined : Math.floor(start / 1000) * 1000
   })
 }

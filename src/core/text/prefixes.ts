@@ -3,7 +3,7 @@ import { escapeRegExp } from '../model/strings'
 import type { Line } from '../model/text'
 
 /** A line without its prefixes, and what they say of who printed it. */
-export interface Spoken {
+export interface StrippedLine {
   text: string
   /** Equal for lines of one process; empty for lines with no such prefix. */
   speaker: string
@@ -35,7 +35,7 @@ const MOST_STACKED = 8
 const MOST_LEARNT = 12
 const LONGEST_DECORATION = 200
 
-export type PrefixReader = (line: string) => Spoken
+export type PrefixReader = (line: string) => StrippedLine
 
 /** Beside the known prefixes, it strips whatever this text keeps putting in front of its frames. */
 export function prefixReader(lines: Line[]): PrefixReader {
@@ -74,34 +74,34 @@ function decorationOf(text: string): string | null {
   return `^\\s{0,40}${shape}${/\w$/.test(before) ? '(?:\\s|$)' : ' ?'}`
 }
 
-function readPrefixes(line: string, decorations: RegExp[]): Spoken {
-  const spoken: Spoken = { text: line, speaker: '', pid: null, repeated: false }
-  for (let count = 0; count < MOST_STACKED && stripOne(spoken, decorations); count++);
-  if (spoken.text.includes('x across cluster]')) {
-    spoken.text = spoken.text.replace(REPEATED, '')
-    spoken.repeated = true
+function readPrefixes(line: string, decorations: RegExp[]): StrippedLine {
+  const stripped: StrippedLine = { text: line, speaker: '', pid: null, repeated: false }
+  for (let count = 0; count < MOST_STACKED && stripOne(stripped, decorations); count++);
+  if (stripped.text.includes('x across cluster]')) {
+    stripped.text = stripped.text.replace(REPEATED, '')
+    stripped.repeated = true
   }
-  spoken.text = spoken.text.trimEnd()
-  return spoken
+  stripped.text = stripped.text.trimEnd()
+  return stripped
 }
 
-function stripOne(spoken: Spoken, decorations: RegExp[]): boolean {
-  const { text } = spoken
+function stripOne(stripped: StrippedLine, decorations: RegExp[]): boolean {
+  const { text } = stripped
   let match = WORKER.exec(text) ?? HEADLESS_WORKER.exec(text)
   if (match) {
-    spoken.pid = Number(match[2])
-    spoken.speaker = `${match[2]}@${match[3] ?? ''}`
-    if (match[1]) spoken.process = match[1]
-    if (match[3]) spoken.node = match[3]
+    stripped.pid = Number(match[2])
+    stripped.speaker = `${match[2]}@${match[3] ?? ''}`
+    if (match[1]) stripped.process = match[1]
+    if (match[3]) stripped.node = match[3]
   } else if ((match = COMPONENT.exec(text))) {
-    spoken.process = match[1]?.replace('pid=', '')
-    spoken.speaker = match[0].trim()
+    stripped.process = match[1]?.replace('pid=', '')
+    stripped.speaker = match[0].trim()
   } else if ((match = RANK.exec(text))) {
-    spoken.rank = Number(match[1])
-    spoken.speaker ||= `rank ${match[1]}`
+    stripped.rank = Number(match[1])
+    stripped.speaker ||= `rank ${match[1]}`
   } else {
     for (const decoration of decorations) if ((match = decoration.exec(text))) break
   }
-  if (match) spoken.text = text.slice(match[0].length)
+  if (match) stripped.text = text.slice(match[0].length)
   return match !== null
 }

@@ -1,8 +1,9 @@
 import type { Line, LogText } from '../model/text'
-import { type PrefixReader, prefixReader, type Spoken } from '../text/prefixes'
+import { type PrefixReader, prefixReader, type StrippedLine } from '../text/prefixes'
+import { addAbortReason } from './abort-reason'
 import { CRASH_HEADLINES } from './crash-reader'
 import { BARE_MESSAGE_STARTS } from './exception-line'
-import { addLastWords, exceptionInPassing } from './last-resort'
+import { exceptionInPassing } from './in-passing'
 import { isOtherOutput } from './markers'
 import { type PrintedChain, ProcessReader } from './process-reader'
 import { splitAtPrefixes } from './split-line'
@@ -25,7 +26,7 @@ const NARROWEST_WRAP = 70
 export function parseTracebacks({ file, lines }: LogText): PrintedChain[] {
   const readPrefixes = prefixReader(lines)
   const found = readChains(file, lines, readPrefixes)
-  for (const chain of found) addLastWords(chain, lines, readPrefixes)
+  for (const chain of found) addAbortReason(chain, lines, readPrefixes)
   return found.length > 0 ? found.sort((a, b) => a.start - b.start) : readInPassing(file, lines, readPrefixes)
 }
 
@@ -33,30 +34,31 @@ function readChains(file: string, lines: Line[], readPrefixes: PrefixReader): Pr
   const found: PrintedChain[] = []
   const open = new Map<string, ProcessReader>()
   let previous: ProcessReader | undefined
-  let adopter: ProcessReader | undefined
+  let continued: ProcessReader | undefined
   let wrapping: ProcessReader | undefined
 
   // Ray prefixes only the first line of its own messages, and people trim prefixes from some lines.
-  const adopterOf = ({ speaker, text }: Spoken): ProcessReader | undefined => {
-    if (speaker !== '' || !(adopter ?? previous) || isOtherOutput(text.trim())) return undefined
-    if (text.trim().startsWith('Traceback')) return adopter?.awaitsFrames ? adopter : undefined
+  const continuedBy = ({ speaker, text }: StrippedLine): ProcessReader | undefined => {
+    if (speaker !== '' || !(continued ?? previous) || isOtherOutput(text.trim())) return undefined
+    if (text.trim().startsWith('Traceback')) return continued?.awaitsFrames ? continued : undefined
     const isCutOff = previous?.awaitsFrames || previous?.hasJustBegun
-    return adopter ?? (isCutOff && !open.get('')?.awaitsFrames ? previous : undefined)
+    return continued ?? (isCutOff && !open.get('')?.awaitsFrames ? previous : undefined)
   }
 
   lines.forEach((line, index) => {
     if (open.size === 0 && !MAY_BEGIN.test(line.text)) return
     for (const part of splitAtPrefixes(line.text)) {
-      const spoken = readPrefixes(part)
-      adopter = adopterOf(spoken)
-      const wrapped = wrapping && spoken.speaker === '' && isRestOfLine(spoken.text) ? wrapping : undefined
-      const reader = adopter ?? wrapped ?? open.get(spoken.speaker) ?? new ProcessReader(spoken.speaker, file, found)
-      reader.push(index, line.number, spoken)
-      previous = spoken.speaker === '' ? undefined : reader
+      const stripped = readPrefixes(part)
+      continued = continuedBy(stripped)
+      const wrapped = wrapping && stripped.speaker === '' && isRestOfLine(stripped.text) ? wrapping : undefined
+      const reader =
+        continued ?? wrapped ?? open.get(stripped.speaker) ?? new ProcessReader(stripped.speaker, file, found)
+      reader.push(index, line.number, stripped)
+      previous = stripped.speaker === '' ? undefined : reader
       wrapping = reader.speaker !== '' && !reader.isIdle && part.length >= NARROWEST_WRAP ? reader : undefined
       if (reader.isIdle) {
         open.delete(reader.speaker)
-        adopter = undefined
+        continued = undefined
       } else open.set(reader.speaker, reader)
     }
     if (index % LONGEST_SILENCE === 0) closeSilent(open, index - LONGEST_SILENCE)
@@ -82,10 +84,10 @@ function readInPassing(file: string, lines: Line[], readPrefixes: PrefixReader):
   const line = lines[start]
   if (!line) return []
   const found: PrintedChain[] = []
-  const spoken = readPrefixes(line.text)
-  const reader = new ProcessReader(spoken.speaker, file, found)
-  reader.push(start, line.number, { ...spoken, text: 'Traceback (most recent call last):' })
-  reader.push(start, line.number, { ...spoken, text: exceptionInPassing(line.text) ?? '' })
+  const stripped = readPrefixes(line.text)
+  const reader = new ProcessReader(stripped.speaker, file, found)
+  reader.push(start, line.number, { ...stripped, text: 'Traceback (most recent call last):' })
+  reader.push(start, line.number, { ...stripped, text: exceptionInPassing(line.text) ?? '' })
   reader.finish()
   return found
 }

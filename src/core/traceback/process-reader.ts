@@ -1,5 +1,5 @@
 import type { ChainNode } from '../model/finding'
-import type { Spoken } from '../text/prefixes'
+import type { StrippedLine } from '../text/prefixes'
 import { CrashReader, isCrashHeadline } from './crash-reader'
 import { type Raiser, readHeader } from './markers'
 import { buildTree } from './nesting'
@@ -56,7 +56,7 @@ export class ProcessReader {
     return !this.isIdle && this.start === this.index
   }
 
-  push(index: number, number: number, { text, pid, process, node, rank, repeated }: Spoken): void {
+  push(index: number, number: number, { text, pid, process, node, rank, repeated }: StrippedLine): void {
     this.index = index
     if (pid !== null || process !== undefined || rank !== undefined)
       this.origin = { pid, process, node, rank: rank ?? this.origin.rank }

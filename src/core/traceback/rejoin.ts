@@ -1,4 +1,5 @@
 // Frames and messages that span lines: wrapped by a mail client or a narrow window, or drawn in one of rich's boxes.
+import type { Line } from '../model/text'
 import { gapAtWords } from '../text/boxes'
 import { readFrame } from './frame-line'
 
@@ -7,26 +8,21 @@ const BOXED_FRAME = /^(\S.{0,1000}?):(\d{1,9}) ?in ?(\S+)$/
 const BOX_BOTTOM = /^╰─+╯$/
 const LONGEST_FRAME = 1000
 
-export interface Piece {
-  number: number
-  text: string
-}
-
 /** Takes one process's lines in order, and passes them on with each frame on one line. */
 export class FrameJoiner {
-  private held: Piece[] = []
-  private boxed: Piece | null = null
+  private held: Line[] = []
+  private boxed: Line | null = null
   /** Below its box, rich wraps the exception's message to the same width. */
   private width: number | null = null
-  private message: (Piece & { lastRow: string }) | null = null
+  private message: (Line & { lastRow: string }) | null = null
 
-  constructor(private readonly emit: (piece: Piece) => void) {}
+  constructor(private readonly emit: (piece: Line) => void) {}
 
   get isHolding(): boolean {
     return this.held.length > 0 || this.boxed !== null || this.message !== null
   }
 
-  push(piece: Piece): void {
+  push(piece: Line): void {
     const text = piece.text.trim()
     if (this.holdsMessage(piece, text)) return
     if (text.startsWith('│')) return this.pushBoxed(piece.number, BOX_LINE.exec(text)?.[1] ?? '')
@@ -43,7 +39,7 @@ export class FrameJoiner {
     for (const piece of this.held.splice(0)) this.emit(piece)
   }
 
-  private holdsMessage(piece: Piece, text: string): boolean {
+  private holdsMessage(piece: Line, text: string): boolean {
     const { message, width } = this
     if (width === null) return false
     const gap = message && text.length <= width ? gapAtWords(message.lastRow, piece.text, width, '') : null

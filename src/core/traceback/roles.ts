@@ -1,13 +1,13 @@
 import type { ChainNode, Role } from '../model/finding'
 import { className } from './exception-line'
-import { isPicklingFailure, type Sequel, sequelOf, whyHandled } from './sequels'
+import { isPicklingFailure, type FollowUp, followUpOf, whyHandled } from './follow-ups'
 import { isCutShort, symptomOf } from './symptoms'
 import { linkedRuns, type ChainRoot } from './root'
 import { inOrderRaised } from './walk'
 
 type Part = [role: Role, reason: string]
 
-const AFTER_ROOT: Record<Sequel, Part> = {
+const AFTER_ROOT: Record<FollowUp, Part> = {
   restates: ['wrapper', 'Restates the error before it.'],
   reports: ['mask', 'Raised while the error before it was being reported.'],
   'cleans-up': ['mask', 'Raised while cleaning up after the error before it.'],
@@ -30,7 +30,7 @@ export function assignRoles(chain: ChainNode[], found: ChainRoot, linked: Map<Ch
         else if (handled) [node.role, node.reason] = ['handled', handled]
         else if (at === rootAt) [node.role, node.reason] = carrierPart(node)
         else if (before && rootAt >= 0 && at > rootAt) [node.role, node.reason] = laterPart(before, node)
-        else [node.role, node.reason] = bystanderPart(node, found.root, linked.get(node))
+        else [node.role, node.reason] = otherPart(node, found.root, linked.get(node))
         visit(node.children)
       })
     }
@@ -59,10 +59,10 @@ function laterPart(before: ChainNode, node: ChainNode): Part {
   const symptom = symptomOf(node)
   if (symptom) return [symptom.role, symptom.reason]
   if (isPicklingFailure(node)) return ['mask', 'Raised while Ray pickled the real exception to send it back.']
-  return before.role === 'mask' ? AFTER_ROOT.reports : AFTER_ROOT[sequelOf(before, node)]
+  return before.role === 'mask' ? AFTER_ROOT.reports : AFTER_ROOT[followUpOf(before, node)]
 }
 
-function bystanderPart(node: ChainNode, root: ChainNode, linkReason: string | undefined): Part {
+function otherPart(node: ChainNode, root: ChainNode, linkReason: string | undefined): Part {
   const symptom = symptomOf(node)
   if (symptom) return [symptom.role, symptom.reason]
   if (linkReason) return ['consequence', linkReason]

@@ -1,7 +1,7 @@
 // Which exception of a chain is the root, and which line of the user's led to it.
 import type { ChainNode, Frame } from '../model/finding'
 import { className } from './exception-line'
-import { framesToHandler, isLibrarysProbe, whyHandled } from './sequels'
+import { framesToHandler, isLibrarysProbe, whyHandled } from './follow-ups'
 import { isCutShort, sharedMask, type Symptom, symptomOf } from './symptoms'
 import { deepestOwn } from './walk'
 

@@ -6,7 +6,7 @@ import { SharedTask } from '../shared-task'
 import type { FileStat, Location } from '../sources/source'
 import { LineIndex } from './line-index'
 import { LineMarks, type Marks } from './line-marks'
-import { noSuchFile, thinned, type Log, type Row } from './log'
+import { noSuchFile, scrollbarMarks, type Log, type Row } from './log'
 import { nearestBeyond } from './sorted'
 
 /** Background work goes on this long after the window last asked for the state. */
@@ -48,7 +48,7 @@ export class FileLog implements Log {
       counting: this.parts.some(({ index }) => !index.isCounted),
       scanning: this.parts.some(({ marks }) => !marks.isScanned),
       errors: this.parts.reduce((sum, { marks }) => sum + marks.errors.length, 0),
-      errorMarks: this.parts.flatMap(({ marks }, at) => thinned(marks.errors, rows, this.rowsBefore(at))),
+      errorMarks: this.parts.flatMap(({ marks }, at) => scrollbarMarks(marks.errors, rows, this.rowsBefore(at))),
       parts: this.parts.length,
       notice: this.isGone ? 'This file is no longer there.' : null,
     }

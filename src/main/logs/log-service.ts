@@ -15,10 +15,10 @@ import { searchRun } from './search/search-run'
 import { ownFiles } from './trial/gather'
 
 const RUNS_KEPT = 2
-const MOST_TELLING: LocatedFile['kind'][] = ['error', 'console', 'worker-err', 'worker-out', 'result', 'system']
+const KIND_ORDER: LocatedFile['kind'][] = ['error', 'console', 'worker-err', 'worker-out', 'result', 'system']
 
 function byUse(a: LocatedFile, b: LocatedFile): number {
-  const rank = ({ kind }: LocatedFile): number => MOST_TELLING.indexOf(kind) + 1 || MOST_TELLING.length + 1
+  const rank = ({ kind }: LocatedFile): number => KIND_ORDER.indexOf(kind) + 1 || KIND_ORDER.length + 1
   return rank(a) - rank(b)
 }
 

@@ -28,7 +28,7 @@ export interface Log {
 }
 
 /** At most one row for each stretch of the scrollbar. */
-export function thinned(rows: number[], rowCount: number, shift = 0): number[] {
+export function scrollbarMarks(rows: number[], rowCount: number, shift = 0): number[] {
   const gap = rowCount / SCROLLBAR_MARKS
   const kept: number[] = []
   for (const row of rows) if (row + shift - (kept.at(-1) ?? -Infinity) >= gap) kept.push(row + shift)

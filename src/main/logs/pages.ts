@@ -60,7 +60,7 @@ function stackPartOf(printed: string, codePaths: CodePaths): StackPart | null {
   return /^\s/.test(text) ? 'indented' : null
 }
 
-/** Walks away from `from`. A filter for warnings or errors leaps over the stretches that have none. */
+/** Walks away from `from`. A filter for warnings or errors skips the stretches that have none. */
 async function collect(
   log: Log,
   request: PageRequest,
@@ -68,7 +68,7 @@ async function collect(
   direction: 1 | -1,
 ): Promise<{ lines: LogLine[]; isAll: boolean }> {
   const wanted = direction === 1 ? request.after : request.before
-  const leaps = !reaches('info', request.level)
+  const maySkip = !reaches('info', request.level)
   const lines: LogLine[] = []
   let length = 0
   for (let next = from; next >= 1;) {
@@ -83,7 +83,7 @@ async function collect(
     }
     if (batch.length < count) break
     next += count * direction
-    if (leaps && !reaches(batch.at(-1)?.level ?? null, request.level)) {
+    if (maySkip && !reaches(batch.at(-1)?.level ?? null, request.level)) {
       const mark = await log.findMark('severe', next - direction, direction)
       if (mark === null) break
       next = direction === 1 ? mark : Math.min(next, mark + BATCH / 2)

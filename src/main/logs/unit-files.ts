@@ -9,10 +9,10 @@ export function withUnits(files: LocatedFile[], { units, nodes }: RunDiagnosis):
   const owners = new Map<LocatedFile, Unit>()
   for (const unit of units) {
     const { pid, node } = unit
-    const namesakes = byPid.get(pid ?? -1) ?? []
-    const onNode = namesakes.filter((file) => node === null || (file.node ?? node) === node)
+    const withPid = byPid.get(pid ?? -1) ?? []
+    const onNode = withPid.filter((file) => node === null || (file.node ?? node) === node)
     // Nodes on one machine share a logs folder, whose files have the address of only one of them.
-    for (const file of onNode.length === 0 && withLogs.has(node ?? '') ? namesakes : onNode) owners.set(file, unit)
+    for (const file of onNode.length === 0 && withLogs.has(node ?? '') ? withPid : onNode) owners.set(file, unit)
   }
   return files.map((file) => {
     const unit = owners.get(file)

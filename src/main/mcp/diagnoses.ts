@@ -9,6 +9,7 @@ import { DATA_NOTE } from '../../core/report/formats/brief-cause'
 import { wholeCause } from '../../core/report/formats/whole-cause'
 import { OUTCOME_LABELS } from '../../core/report/outcome-wording'
 import { oneLine } from '../../core/report/plain-text'
+import { RETRIED } from '../../core/report/runs-outline'
 import { clip, runFacts, trialsText } from '../../core/report/wording'
 import type { DiagnosedRun } from '../engine/diagnosed-run'
 import { reasonOf } from '../sources/file-errors'
@@ -66,7 +67,7 @@ export async function causeInFull(runs: Runs, run: string, id: string | undefine
   const value = await runs.privacy.hide(diagnosis)
   const labelled = [
     ...value.causes.map((cause) => ({ cause, label: 'Cause' })),
-    ...value.recovered.map((cause) => ({ cause, label: 'Failed, and was tried again' })),
+    ...value.recovered.map((cause) => ({ cause, label: RETRIED })),
     ...value.noticed.map((cause) => ({ cause, label: `Noticed ${plural(cause.count, 'time')}, but ended nothing` })),
   ]
   const wanted = labelled[index]

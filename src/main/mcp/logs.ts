@@ -20,7 +20,7 @@ const SHOWN = { lead: 100, path: 400, problems: 3 }
 const SEARCH_LIMITED = `There are more: a search stops at ${SEARCH_LIMITS.fileHits} lines of a file and ${SEARCH_LIMITS.hits} in all. Narrow it.`
 /** What an earlier answer put in the place of a name or a secret. */
 const HIDDEN = /person\d+|(?:folder|bucket|address|host|word)-\d+|email\d+@example\.invalid|\[masked\]/
-const MOST_TELLING: LocatedFile['kind'][] = ['error', 'console', 'worker-err', 'worker-out']
+const KIND_ORDER: LocatedFile['kind'][] = ['error', 'console', 'worker-err', 'worker-out']
 
 interface Hit {
   file: string
@@ -114,7 +114,7 @@ export class RunFiles {
     signal.removeEventListener('abort', cancel)
     signal.throwIfAborted()
     const kinds = new Map((await this.listed)?.map((file) => [file.path, file.kind]))
-    const rank = ({ file }: Hit): number => MOST_TELLING.indexOf(kinds.get(file) ?? 'other') + 1 || Infinity
+    const rank = ({ file }: Hit): number => KIND_ORDER.indexOf(kinds.get(file) ?? 'other') + 1 || Infinity
     const hits = this.found.flatMap(({ file, lines }) =>
       lines.map(({ line, text, matches }) => ({ file, line, match: text.slice(...(matches?.[0] ?? [0, 0])) })),
     )

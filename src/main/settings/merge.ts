@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Settings } from '../../core/model/settings'
+import { isRecord } from '../../core/text/json'
 
 /**
  * A window sends whole lists, made from the settings as it has `seen` them. This makes the same additions and removals
@@ -11,7 +12,7 @@ export function mergeChange(change: Partial<Settings>, seen: Partial<Settings>, 
 
 function merge(wanted: unknown, seen: unknown, saved: unknown): unknown {
   if (Array.isArray(wanted) && Array.isArray(seen) && Array.isArray(saved)) return mergeLists(wanted, seen, saved)
-  if (!isFields(wanted) || !isFields(seen) || !isFields(saved)) return wanted
+  if (!isRecord(wanted) || !isRecord(seen) || !isRecord(saved)) return wanted
   return Object.fromEntries(
     Object.entries(wanted).map(([name, value]) => [name, merge(value, seen[name], saved[name])]),
   )
@@ -23,8 +24,4 @@ function mergeLists(wanted: unknown[], seen: unknown[], saved: unknown[]): unkno
     ...wanted.filter((item) => isIn(saved, item) || !isIn(seen, item)),
     ...saved.filter((item) => !isIn(seen, item) && !isIn(wanted, item)),
   ]
-}
-
-function isFields(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null
 }

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react'
 import { useEffect, useLayoutEffect, useRef } from 'react'
 import { create } from 'zustand'
+import { groupBy } from '../../core/protocol'
 
 export interface Command {
   id: string
@@ -57,10 +58,7 @@ export function runCommand(id: string): void {
 
 /** By heading. Of commands with one id, the last registered counts. Those of the open run come first. */
 export function inGroups<Item extends Pick<Command, 'id' | 'group'>>(commands: Item[]): [string, Item[]][] {
-  const groups = new Map<string, Item[]>()
-  for (const command of new Map(commands.map((item) => [item.id, item])).values()) {
-    groups.set(command.group, [...(groups.get(command.group) ?? []), command])
-  }
+  const groups = groupBy(new Map(commands.map((item) => [item.id, item])).values(), ({ group }) => group)
   const rank = (group: string): number => ['Open', 'Window'].indexOf(group)
   return [...groups].sort(([a], [b]) => rank(a) - rank(b))
 }

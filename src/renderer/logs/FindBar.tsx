@@ -1,4 +1,4 @@
-import { CaseSensitive, ChevronDown, ChevronUp, Regex, Search, X } from 'lucide-react'
+import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import type { TextQuery } from '../../core/protocol'
@@ -8,6 +8,7 @@ import { useStore } from '../state/store'
 import { IconButton } from '../ui/Button'
 import { TextField } from '../ui/fields'
 import { Toolbar } from '../ui/layout'
+import { MatchOptions } from './MatchOptions'
 import type { LogWindow } from './log-window'
 import styles from './logs.module.css'
 import { useViewOptions } from './view-options'
@@ -98,18 +99,7 @@ export function FindBar({ logWindow, focusEditor }: FindBarProps): ReactNode {
         {statusText}
       </span>
       <div className={styles.buttons}>
-        <IconButton
-          label="Match case"
-          icon={CaseSensitive}
-          aria-pressed={matchCase}
-          onClick={() => change({ matchCase: !matchCase })}
-        />
-        <IconButton
-          label="Regular expression"
-          icon={Regex}
-          aria-pressed={regex}
-          onClick={() => change({ regex: !regex })}
-        />
+        <MatchOptions matchCase={matchCase} regex={regex} onChange={change} />
         {STEPS.map(({ id, title, icon }) => (
           <IconButton key={id} label={title} icon={icon} disabled={pattern === ''} onClick={() => runCommand(id)} />
         ))}

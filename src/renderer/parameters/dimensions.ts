@@ -1,5 +1,5 @@
 import {
-  tellingAttempt,
+  mainAttempt,
   varyingParameters,
   type Cause,
   type ParameterValue,
@@ -44,7 +44,7 @@ export function dimensionsOf({
     values,
     suspects: suspected.filter(({ suspect }) => suspect.kind === kind && suspect.parameter === name),
   })
-  const attempts = trials.map(tellingAttempt)
+  const attempts = trials.map(mainAttempt)
   const circumstances = [
     dimension(
       'node',

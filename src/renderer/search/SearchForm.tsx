@@ -1,9 +1,9 @@
-import { CaseSensitive, Regex, Search } from 'lucide-react'
+import { Search } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
 import type { RunFile } from '../../core/protocol'
+import { MatchOptions } from '../logs/MatchOptions'
 import { LEVEL_CHOICES } from '../logs/view-options'
 import { useRun, useStore } from '../state/store'
-import { IconButton } from '../ui/Button'
 import { Select, TextField } from '../ui/fields'
 import { Toolbar } from '../ui/layout'
 import { nameOfId } from '../units/parts'
@@ -56,18 +56,7 @@ export function SearchForm({ onSubmit }: { onSubmit: () => void }): ReactNode {
           onChange={(text) => changeQuery({ pattern: text })}
           onKeyDown={({ key }) => (key === 'Enter' ? onSubmit() : key === 'Escape' && cancelSearch())}
         />
-        <IconButton
-          label="Match case"
-          icon={CaseSensitive}
-          aria-pressed={matchCase}
-          onClick={() => changeQuery({ matchCase: !matchCase })}
-        />
-        <IconButton
-          label="Regular expression"
-          icon={Regex}
-          aria-pressed={regex}
-          onClick={() => changeQuery({ regex: !regex })}
-        />
+        <MatchOptions matchCase={matchCase} regex={regex} onChange={changeQuery} />
       </Toolbar>
       <div className={styles.filters}>
         <Select

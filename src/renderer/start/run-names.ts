@@ -12,13 +12,13 @@ function differingParts(paths: string[]): string[] {
   return parts.map((each) => each.join('/'))
 }
 
-function detailsOf(namesakes: RunSummary[]): string[] {
+function detailsOf(sameName: RunSummary[]): string[] {
   const candidates = [
-    differingParts(namesakes.map(({ run }) => run.paths[0] ?? '')),
-    namesakes.map(({ run }) => (run.startedAt === null ? '' : formatTime(run.startedAt))),
-    namesakes.map(({ run }) => run.id.slice(0, 6)),
+    differingParts(sameName.map(({ run }) => run.paths[0] ?? '')),
+    sameName.map(({ run }) => (run.startedAt === null ? '' : formatTime(run.startedAt))),
+    sameName.map(({ run }) => run.id.slice(0, 6)),
   ]
-  return candidates.find((details) => new Set(details.filter(Boolean)).size === namesakes.length) ?? []
+  return candidates.find((details) => new Set(details.filter(Boolean)).size === sameName.length) ?? []
 }
 
 /** By run id, what tells a run from others of its name: its folder, else its start, else its id. */
@@ -26,10 +26,10 @@ export function runDetails(runs: RunSummary[]): Map<string, string> {
   const byName = groupBy(runs, ({ run }) => runTitle(run))
   return new Map(
     [...byName.values()]
-      .filter((namesakes) => namesakes.length > 1)
-      .flatMap((namesakes) => {
-        const details = detailsOf(namesakes)
-        return namesakes.map(({ run }, index) => [run.id, details[index] ?? run.id] as const)
+      .filter((sameName) => sameName.length > 1)
+      .flatMap((sameName) => {
+        const details = detailsOf(sameName)
+        return sameName.map(({ run }, index) => [run.id, details[index] ?? run.id] as const)
       }),
   )
 }

@@ -64,11 +64,11 @@ function carriedSelection(selection: Selection, before: RunDiagnosis | null, now
   const citesTheSame = ({ evidence: [first] }: Cause): boolean =>
     first?.file === cited?.file && first?.line === cited?.line
   const causes = [...now.causes, ...now.recovered]
-  const heir =
+  const successor =
     (cited && [...causes, ...now.noticed].find(citesTheSame)) ??
     causes.find(({ trials }) => trials.some((id) => formerTrials.has(id))) ??
     causes[0]
-  return heir ? { ...NO_SELECTION, fingerprint: heir.fingerprint } : NO_SELECTION
+  return successor ? { ...NO_SELECTION, fingerprint: successor.fingerprint } : NO_SELECTION
 }
 
 /** A cause that went away keeps its place, so that no other changes colour. */

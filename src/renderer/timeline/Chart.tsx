@@ -1,14 +1,14 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { scaleTime } from 'd3-scale'
-import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactNode } from 'react'
+import { useRef, type KeyboardEvent, type ReactNode } from 'react'
 import type { RunEvent, Time } from '../../core/protocol'
 import { selectUnit } from '../state/actions'
 import { useStore } from '../state/store'
 import { Axis } from './Axis'
 import { Overview } from './Overview'
-import { ROW_HEIGHT, rowStepOf, spanOf, type Row } from './rows'
+import { rowStepOf, spanOf, type Row } from './rows'
 import styles from './timeline.module.css'
 import { openAttempt, rowId, TrialRow } from './TrialRow'
+import { useRowList } from './use-row-list'
 
 const OVERVIEW_FROM_ROWS = 60
 
@@ -24,18 +24,10 @@ export function Chart({ rows, events, wholeSpan, zoomed }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
   const trialId = useStore((state) => state.place.unitId)
   const attempt = useStore((state) => state.place.attempt)
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-  })
+  const selectedIndex = rows.findIndex(({ trial }) => trial.id === trialId)
+  const list = useRowList(scroller, rows.length, selectedIndex, trialId)
   const items = list.getVirtualItems()
   const { startIndex = 0, endIndex = 0 } = list.range ?? {}
-  const selectedIndex = rows.findIndex(({ trial }) => trial.id === trialId)
-
-  const reveal = useEffectEvent(() => selectedIndex >= 0 && list.scrollToIndex(selectedIndex))
-  useEffect(() => void reveal(), [trialId])
 
   const inView = spanOf(rows.slice(startIndex, endIndex + 1))
   const span = (zoomed && inView) || wholeSpan

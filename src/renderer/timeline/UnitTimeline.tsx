@@ -1,6 +1,5 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { scaleTime } from 'd3-scale'
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
 import { plural, type RunDiagnosis, type UnitPart } from '../../core/protocol'
 import { selectPart, showUnitLog } from '../state/actions'
 import { useStore } from '../state/store'
@@ -11,8 +10,9 @@ import { PartIcon } from '../units/PartIcon'
 import { PART_LABELS, stepOf, touchedBy, unitFacts, unitName, unitNoun, type Touch } from '../units/parts'
 import { Axis } from './Axis'
 import { clockTime } from './Events'
-import { ROW_HEIGHT, rowStepOf, spanOf } from './rows'
+import { rowStepOf, spanOf } from './rows'
 import styles from './timeline.module.css'
+import { useRowList } from './use-row-list'
 
 /** Where the first step stands, in percent, the most room that one takes, and that all take. */
 const STEPS = { first: 3, widest: 16, all: 50 }
@@ -87,16 +87,9 @@ export function UnitTimeline({ run, children }: { run: RunDiagnosis; children: R
     const span = scale === 'time' && times.length > 0 && spanOf([], moments)
     return span ? scaleTime(span, [0, 100]) : null
   }, [rows, run.events, scale])
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-  })
-  const items = list.getVirtualItems()
   const selected = rows.findIndex(({ unit, part }) => unit.id === unitId && part.fingerprint === fingerprint)
-  const reveal = useEffectEvent(() => selected >= 0 && list.scrollToIndex(selected))
-  useEffect(() => void reveal(), [unitId])
+  const list = useRowList(scroller, rows.length, selected, unitId)
+  const items = list.getVirtualItems()
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = event.key === 'Enter' ? 0 : rowStepOf(event.key, list.range, rows.length)

@@ -1,6 +1,6 @@
 // Which of the errors that a console only logged may have mattered.
 import { type Incident, membersOf } from '../../model/incident'
-import { GRAVE } from '../../traceback/sequels'
+import { GRAVE } from '../../traceback/follow-ups'
 import { isOfProgram } from '../../traceback/symptoms'
 
 /** It is known to be caught or one of Ray's helpers', or a worker logged it from the user's own code or from a library by itself. */

@@ -65,6 +65,10 @@ export function indent(lines: string[], by = '  '): string[] {
   return lines.map((line) => line && by + line)
 }
 
+export function section({ colours }: Terminal, title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [colours.bold(title), ...indent(lines)] : []
+}
+
 /** Joins the blocks that are not empty, with a blank line between them. */
 export function paragraphs(blocks: string[][]): string[] {
   return blocks.filter((block) => block.length > 0).flatMap((block, index) => (index > 0 ? ['', ...block] : block))

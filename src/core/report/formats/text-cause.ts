@@ -19,7 +19,7 @@ import {
   placeText,
   roleName,
 } from '../wording'
-import { breakAtSpaces, indent, paragraphs, wrap, type Terminal } from './terminal'
+import { breakAtSpaces, indent, paragraphs, section, wrap, type Terminal } from './terminal'
 import { stallLines } from './text-stall'
 
 const SHOWN = { messageLines: 30, lineLength: 400, exceptions: 12, evidence: 5, evidenceLength: 250, trials: 6 }
@@ -36,7 +36,6 @@ export function causeLines(
 ): string[] {
   const { bold, dim } = terminal.colours
   const inner = { ...terminal, width: terminal.width - MARGIN.length }
-  const section = (title: string, lines: string[]) => (lines.length > 0 ? [bold(title), ...indent(lines)] : [])
   const nested = { ...inner, width: inner.width - 2 }
   const explanation = explanationBelow(cause)
   const body = paragraphs([
@@ -46,12 +45,12 @@ export function causeLines(
     cause.originLost ? wrap(inner, ORIGIN_LOST).map(terminal.colours.yellow) : [],
     explanation ? wrap(inner, explanation) : [],
     cause.everyTrial ? wrap(inner, EVERY_TRIAL) : suspectLines(inner, cause.suspects),
-    section(MISLEADING, cause.misleading ? wrap(nested, cause.misleading) : []),
-    section('Next steps', stepLines(nested, cause)),
+    section(terminal, MISLEADING, cause.misleading ? wrap(nested, cause.misleading) : []),
+    section(terminal, 'Next steps', stepLines(nested, cause)),
     cause.stall ? stallLines(inner, cause.stall) : [],
-    section('Chain', chainLines(nested, cause)),
-    section('Evidence', evidenceLines(nested, cause)),
-    section('Trials', cause.trials.length > 0 ? wrap(nested, listSome(cause.trials, SHOWN.trials)) : []),
+    section(terminal, 'Chain', chainLines(nested, cause)),
+    section(terminal, 'Evidence', evidenceLines(nested, cause)),
+    section(terminal, 'Trials', cause.trials.length > 0 ? wrap(nested, listSome(cause.trials, SHOWN.trials)) : []),
   ])
   return [
     ...wrap(terminal, cause.title, `${label} `.padEnd(MARGIN.length)).map(bold),

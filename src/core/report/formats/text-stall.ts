@@ -1,6 +1,6 @@
 import type { Stall } from '../../model/stall'
 import { COLLECTIVE_COLUMNS, outlineStall, STALL_HEADINGS } from '../stall-outline'
-import { indent, paragraphs, type Terminal, wrap } from './terminal'
+import { paragraphs, section, type Terminal, wrap } from './terminal'
 
 function tableLines(rows: string[][]): string[] {
   const widths = COLLECTIVE_COLUMNS.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)))
@@ -15,14 +15,17 @@ function tableLines(rows: string[][]): string[] {
 export function stallLines(terminal: Terminal, stall: Stall): string[] {
   const { waits, stacks, collectives } = outlineStall(stall)
   const nested = { ...terminal, width: terminal.width - 2 }
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [terminal.colours.bold(title), ...indent(lines)] : []
   return paragraphs([
     section(
+      terminal,
       STALL_HEADINGS.waits,
       waits.flatMap((wait) => wrap(nested, wait, '- ')),
     ),
-    section(STALL_HEADINGS.stacks, stacks),
-    section(STALL_HEADINGS.collectives, collectives.length > 0 ? tableLines([COLLECTIVE_COLUMNS, ...collectives]) : []),
+    section(terminal, STALL_HEADINGS.stacks, stacks),
+    section(
+      terminal,
+      STALL_HEADINGS.collectives,
+      collectives.length > 0 ? tableLines([COLLECTIVE_COLUMNS, ...collectives]) : [],
+    ),
   ])
 }

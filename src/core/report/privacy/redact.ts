@@ -1,6 +1,7 @@
 import type { Account, Aliases } from './anonymize'
 import { Replacements, type Replacement } from './replacements'
 import { maskSecrets } from './secrets'
+import { replaceWords } from './typed-words'
 
 export interface RedactOptions {
   /** The user's own words to replace, with or without anonymizing. */
@@ -19,10 +20,6 @@ export async function redact<Value>(
 ): Promise<{ value: Value; replacements: Replacement[] }> {
   const replacements = new Replacements()
   let result = await maskSecrets(value, context, replacements)
-  if (aliases || words.length > 0) {
-    const { anonymize, replaceWords } = await import('./anonymize')
-    if (aliases) result = anonymize(result, replacements, aliases, { account, context })
-    result = replaceWords(result, replacements, words)
-  }
-  return { value: result, replacements: replacements.list() }
+  if (aliases) result = (await import('./anonymize')).anonymize(result, replacements, aliases, { account, context })
+  return { value: replaceWords(result, replacements, words), replacements: replacements.list() }
 }

@@ -10,7 +10,7 @@ import { readTexts, rewriteTexts, type Place } from './walk'
 
 const LONGEST_NAME = 1000
 const SHORT_WORDS = /^(?:(?:[a-zA-Z\d]{0,9}|[a-z]{10,29})(?:[_/.,=-]|$))+$/
-const TELLING_WORD = new RegExp(`${HAS_SECRET_WORD.source}|${SIGNS_IN_A_NAME}`, 'i')
+const SIGN_OF_SECRET = new RegExp(`${HAS_SECRET_WORD.source}|${SIGNS_IN_A_NAME}`, 'i')
 
 /** Masks each secret where it is recognised, in `value` or in `context`, and wherever else the same value stands. */
 export async function maskSecrets<Value>(value: Value, context: unknown, replacements: Replacements): Promise<Value> {
@@ -41,9 +41,9 @@ export async function maskSecrets<Value>(value: Value, context: unknown, replace
     },
   )
   const texts = [...distinct]
-  const telling = texts.filter((text) => !isPlainName(text))
-  for (const text of telling) for (const span of findSpans(text)) note(text, span)
-  for (const secret of [...findPrivateKeyLines(texts), ...(await findVendorTokens(telling))]) known.add(secret)
+  const toSearch = texts.filter((text) => !isPlainName(text))
+  for (const text of toSearch) for (const span of findSpans(text)) note(text, span)
+  for (const secret of [...findPrivateKeyLines(texts), ...(await findVendorTokens(toSearch))]) known.add(secret)
   if (known.isEmpty) return value
 
   const mask = (secret: string): string => replacements.note('secret', secret, MASK)
@@ -61,7 +61,7 @@ export async function maskSecrets<Value>(value: Value, context: unknown, replace
 
 /** Nearly all texts of a large report are ids and paths of short words, in which nothing is left to find. */
 function isPlainName(text: string): boolean {
-  return text.length < LONGEST_NAME && SHORT_WORDS.test(text) && !TELLING_WORD.test(text)
+  return text.length < LONGEST_NAME && SHORT_WORDS.test(text) && !SIGN_OF_SECRET.test(text)
 }
 
 function findSpans(text: string): Span[] {

@@ -28,7 +28,7 @@ export interface Grep {
   /** Matches after which ripgrep may leave a file. */
   perFile?: number
   /** Options of a second ripgrep that thins the first one's output. */
-  sieve?: string[]
+  filter?: string[]
   signal: AbortSignal
   onLine(line: GrepLine): void
 }
@@ -62,21 +62,21 @@ async function grepBatch(program: string, batch: Batch, request: Grep, problems:
     spawn(program, [...COMMON, ...words], { cwd: folder || undefined, windowsHide: true })
 
   const searcher = start([...OUTPUT, ...limit, ...request.options, '--', ...names])
-  const sieve = request.sieve && start(['--no-context-separator', '--line-buffered', ...request.sieve, '-'])
+  const filter = request.filter && start(['--no-context-separator', '--line-buffered', ...request.filter, '-'])
   // A pipe breaks when a process is stopped or refuses its pattern, and both show elsewhere.
   pipeline(piped?.stream() ?? [], searcher.stdin).catch(() => undefined)
-  if (sieve) pipeline(searcher.stdout, sieve.stdin).catch(() => undefined)
+  if (filter) pipeline(searcher.stdout, filter.stdin).catch(() => undefined)
 
   let complaints = ''
   searcher.stderr.setEncoding('utf8').on('data', (text: string) => (complaints += text))
-  onLines((sieve ?? searcher).stdout, (printed) => {
+  onLines((filter ?? searcher).stdout, (printed) => {
     const [head, name = '', number, separator] = PRINTED_LINE.exec(printed) ?? []
     if (head === undefined || request.signal.aborted) return
     const target = targets.get(name)
     const place = piped ? piped.place(Number(number)) : target && { target, line: Number(number) }
     if (place) request.onLine({ ...place, text: printed.slice(head.length), isMatch: separator === ':' })
   })
-  await Promise.all([searcher, ...(sieve ? [sieve] : [])].map((child) => ended(child, request.signal)))
+  await Promise.all([searcher, ...(filter ? [filter] : [])].map((child) => ended(child, request.signal)))
 
   for (const complaint of complaints.split(/^rg: /m).filter(Boolean)) {
     const [, name = '', reason] = /^(.*): (.*) \(os error \d+\)\s*$/.exec(complaint) ?? []

@@ -97,7 +97,7 @@ function isWanted(file: LocatedFile, { trialId, kinds, path }: SearchQuery): boo
   return (trialId === null || isOf(file, trialId)) && (kinds.length === 0 || kinds.includes(file.kind))
 }
 
-function ripgrepOptions(query: SearchQuery): { options: string[]; perFile?: number; sieve?: string[] } {
+function ripgrepOptions(query: SearchQuery): { options: string[]; perFile?: number; filter?: string[] } {
   // A line's level follows from the lines before it.
   const context = [
     `--after-context=${query.context}`,
@@ -116,7 +116,7 @@ function ripgrepOptions(query: SearchQuery): { options: string[]; perFile?: numb
   const hint = SEVERE_HINT.replace(HINT_CHARACTER, `(?:$1[${OPEN}${CLOSE}]*)$2`)
   // An exception's line may hold no hint, but it begins with the name of a class.
   const exception = String.raw`(?:[(\[].*?[)\]]:? ?)?[\w.${OPEN}${CLOSE}]+(?::|$)`
-  return { options, sieve: [...context, '--regexp', String.raw`\x00\d+:(?:\s|${exception}|.*(?:${hint}))`] }
+  return { options, filter: [...context, '--regexp', String.raw`\x00\d+:(?:\s|${exception}|.*(?:${hint}))`] }
 }
 
 function unmarked(text: string): string {

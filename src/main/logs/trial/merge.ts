@@ -68,6 +68,6 @@ function clockOffset(excerpts: Excerpt[]): number {
     .find((offset) => offset !== null)
   if (both !== undefined) return both
   const shared = excerpts.filter(({ isShared }) => isShared).flatMap(({ rows }) => rows)
-  const lastWord = shared.findLast(({ text }) => text.startsWith('[20'))?.text ?? ''
-  return zoneOffset(wallTimeIn(lastWord), records.map(epochTime).find((time) => time !== null) ?? null) ?? 0
+  const lastNativeLine = shared.findLast(({ text }) => text.startsWith('[20'))?.text ?? ''
+  return zoneOffset(wallTimeIn(lastNativeLine), records.map(epochTime).find((time) => time !== null) ?? null) ?? 0
 }

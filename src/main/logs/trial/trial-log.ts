@@ -6,7 +6,7 @@ import { asTerminalShows } from '../../../core/text/terminal'
 import type { LocatedFile } from '../../readers/run-reader'
 import { labelInTrial } from '../file-tree'
 import { addMark, type Marks } from '../line-marks'
-import { noSuchFile, thinned, type Log, type Row } from '../log'
+import { noSuchFile, scrollbarMarks, type Log, type Row } from '../log'
 import { nearestBeyond } from '../sorted'
 import type { Excerpt } from './gather'
 import { mergeByTime } from './merge'
@@ -115,7 +115,7 @@ export class TrialLog implements Log {
       counting: false,
       scanning: false,
       errors: this.marks.errors.length,
-      errorMarks: thinned(this.marks.errors, this.merged.length),
+      errorMarks: scrollbarMarks(this.marks.errors, this.merged.length),
       parts: 1,
       notice: this.isGone ? 'These files are no longer there. This is what was read of them.' : cutNotice,
     }

@@ -108,8 +108,8 @@ export class RemoteFile {
         const continues = copy.size <= tail.bytes.length && known.equals(tail.bytes.subarray(0, copy.size))
         return continues ? this.extend(copy, tail.bytes.subarray(copy.size)) : this.startOver(tail)
       }
-      const [overlap, rival] = overlaps(known, tail.bytes)
-      if (overlap && (!rival || isLastTry)) return this.extend(copy, tail.bytes.subarray(overlap))
+      const [overlap, another] = overlaps(known, tail.bytes)
+      if (overlap && (!another || isLastTry)) return this.extend(copy, tail.bytes.subarray(overlap))
       if (isLastTry || tail.isWhole) return this.startOver(tail)
     }
   }

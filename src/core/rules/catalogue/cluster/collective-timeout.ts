@@ -1,7 +1,7 @@
 import type { Rule } from '../../rule'
 import { shownFor } from '../../run-settings'
 import { fromUser } from '../../sample'
-import { FLIGHT_RECORDER_STEP, SAME_COLLECTIVES_STEP, storyOf } from '../../stalls'
+import { FLIGHT_RECORDER_STEP, SAME_COLLECTIVES_STEP, stallExplanation } from '../../stalls'
 import { code, optional } from '../../wording'
 
 export default {
@@ -23,7 +23,7 @@ export default {
       title: differ ? 'Ranks timed out in different collectives' : undefined,
       confidence: 'high',
       explanation: stall
-        ? storyOf(
+        ? stallExplanation(
             stall,
             differ
               ? 'The ranks wait in different collectives, and no line shows which is at fault.'

@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule'
-import { FLIGHT_RECORDER_STEP, stallOf, storyOf } from '../../stalls'
+import { FLIGHT_RECORDER_STEP, stallOf, stallExplanation } from '../../stalls'
 
 export default {
   id: 'collective-stuck',
@@ -9,7 +9,7 @@ export default {
   observes: ['collective-stuck'],
   explain: (clues) => ({
     confidence: 'low',
-    explanation: storyOf(
+    explanation: stallExplanation(
       stallOf(clues),
       'None of those that were seen is behind. Either a rank that was not seen is, or the network or a GPU does not get on, or the collective is only slow.',
     ),

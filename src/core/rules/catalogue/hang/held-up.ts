@@ -6,7 +6,7 @@ import {
   originGroups,
   SAME_COLLECTIVES_STEP,
   stallOf,
-  storyOf,
+  stallExplanation,
   TAKE_STACKS_STEP,
   wasEnded,
 } from '../../stalls'
@@ -37,7 +37,7 @@ export default {
           : origin.length === 1
             ? `${sentenceCase(first.label)} hold the run up`
             : `${count} units hold the run up`),
-      explanation: storyOf(stall, mayBeSlow && 'Stacks alone cannot tell this from a slow step.'),
+      explanation: stallExplanation(stall, mayBeSlow && 'Stacks alone cannot tell this from a slow step.'),
       misleading: wasEnded(clues) ? ONLY_ENDED_IT : undefined,
       nextSteps: [
         ...steps,

@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule'
-import { stallOf, storyOf } from '../../stalls'
+import { stallOf, stallExplanation } from '../../stalls'
 
 export default {
   id: 'no-stall',
@@ -10,7 +10,7 @@ export default {
   observes: ['no-stall'],
   explain: (clues) => ({
     confidence: 'medium',
-    explanation: storyOf(stallOf(clues)),
+    explanation: stallExplanation(stallOf(clues)),
     nextSteps: [
       'If it still seems stuck, take the stacks again in a minute, on every node. A loop that never ends changes its stack too.',
       'py-spy shows no coroutine that awaits. For async actors, open the dashboard’s address, or start the program with `raycause run`.',

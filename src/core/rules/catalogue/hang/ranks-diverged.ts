@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule'
-import { confidenceOf, ONLY_ENDED_IT, SAME_COLLECTIVES_STEP, stallOf, storyOf, wasEnded } from '../../stalls'
+import { confidenceOf, ONLY_ENDED_IT, SAME_COLLECTIVES_STEP, stallOf, stallExplanation, wasEnded } from '../../stalls'
 
 export default {
   id: 'ranks-diverged',
@@ -10,7 +10,7 @@ export default {
   observes: ['ranks-diverged'],
   explain: (clues) => ({
     confidence: confidenceOf(stallOf(clues)),
-    explanation: storyOf(stallOf(clues), 'None of these calls can end until all ranks make it.'),
+    explanation: stallExplanation(stallOf(clues), 'None of these calls can end until all ranks make it.'),
     misleading: wasEnded(clues) ? ONLY_ENDED_IT : undefined,
     nextSteps: [
       'Look above those calls for a branch that only some ranks take, such as one on the rank, the loss or the batch.',

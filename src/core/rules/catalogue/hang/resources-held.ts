@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule'
-import { confidenceOf, ONLY_ENDED_IT, stallOf, storyOf, wasEnded } from '../../stalls'
+import { confidenceOf, ONLY_ENDED_IT, stallOf, stallExplanation, wasEnded } from '../../stalls'
 
 export default {
   id: 'resources-held',
@@ -9,7 +9,7 @@ export default {
   observes: ['resources-held'],
   explain: (clues) => ({
     confidence: confidenceOf(stallOf(clues)),
-    explanation: storyOf(stallOf(clues), 'Ray raises no error for this: it waits for ever.'),
+    explanation: stallExplanation(stallOf(clues), 'Ray raises no error for this: it waits for ever.'),
     misleading: wasEnded(clues) ? ONLY_ENDED_IT : undefined,
     nextSteps: [
       'Add up what the run asks for, and compare it with `ray status`. A placement group or an actor keeps its resources while idle.',

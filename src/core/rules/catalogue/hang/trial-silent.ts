@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule'
-import { ONLY_ENDED_IT, stallOf, storyOf, TAKE_STACKS_STEP, wasEnded } from '../../stalls'
+import { ONLY_ENDED_IT, stallOf, stallExplanation, TAKE_STACKS_STEP, wasEnded } from '../../stalls'
 
 export default {
   id: 'trial-silent',
@@ -9,7 +9,7 @@ export default {
   observes: ['trial-silent'],
   explain: (clues) => ({
     confidence: 'medium',
-    explanation: storyOf(stallOf(clues), 'Without its stack, this cannot be told from one very slow step.'),
+    explanation: stallExplanation(stallOf(clues), 'Without its stack, this cannot be told from one very slow step.'),
     misleading: wasEnded(clues) ? ONLY_ENDED_IT : undefined,
     nextSteps: [
       'Look at what the trial does after that result and not before: an evaluation, a checkpoint, a lock, or a branch on its parameters.',

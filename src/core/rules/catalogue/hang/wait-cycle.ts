@@ -1,5 +1,13 @@
 import type { Rule } from '../../rule'
-import { confidenceOf, ONLY_ENDED_IT, originGroups, stallOf, storyOf, TAKE_STACKS_STEP, wasEnded } from '../../stalls'
+import {
+  confidenceOf,
+  ONLY_ENDED_IT,
+  originGroups,
+  stallOf,
+  stallExplanation,
+  TAKE_STACKS_STEP,
+  wasEnded,
+} from '../../stalls'
 
 export default {
   id: 'wait-cycle',
@@ -12,7 +20,7 @@ export default {
     const isAsync = originGroups(stall).every(({ operation }) => operation === 'await')
     return {
       confidence: confidenceOf(stall),
-      explanation: storyOf(
+      explanation: stallExplanation(
         stall,
         !isAsync && 'An actor runs one call at a time, so a cycle of such waits is a deadlock.',
       ),

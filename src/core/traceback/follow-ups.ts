@@ -24,9 +24,9 @@ const DEEPEST_PROBE = 3
 
 const TRIED = 'The code caught this and went on to other work, which is where it failed.'
 
-export type Sequel = 'restates' | 'reports' | 'cleans-up' | 'other-work'
+export type FollowUp = 'restates' | 'reports' | 'cleans-up' | 'other-work'
 
-export function sequelOf(earlier: ChainNode, later: ChainNode): Sequel {
+export function followUpOf(earlier: ChainNode, later: ChainNode): FollowUp {
   const symptom = symptomOf(later)
   if (symptom?.kind === 'death' && later.link === 'during-handling') return 'other-work'
   if (symptom && !symptom.informative) return 'reports'
@@ -45,7 +45,7 @@ export function sequelOf(earlier: ChainNode, later: ChainNode): Sequel {
 /** Why the earlier exception was an expected one, or null when it was a real failure. */
 export function whyHandled(earlier: ChainNode, later: ChainNode): string | null {
   const name = className(earlier.type)
-  if (CONTROL_FLOW.test(name) && (isOutsideUsersCode(earlier) || sequelOf(earlier, later) !== 'reports'))
+  if (CONTROL_FLOW.test(name) && (isOutsideUsersCode(earlier) || followUpOf(earlier, later) !== 'reports'))
     return 'Control flow, not a fault.'
   if (saysLess(earlier, later)) return 'Says only that a wait or a check failed; the next one says what it was for.'
   if (name === 'CalledProcessError' && later.children.length > 0)
@@ -58,11 +58,11 @@ export function whyHandled(earlier: ChainNode, later: ChainNode): string | null 
   const inLibrary = earlier.frames.length > 0 && isOutsideUsersCode(earlier)
   const isProbe =
     OPTIONAL.test(name) || (isShallow && (LOOKUP.test(name) || (inLibrary && TRIED_BY_LIBRARIES.test(name))))
-  const sequel = sequelOf(earlier, later)
+  const followUp = followUpOf(earlier, later)
   if (ASKS_FOR_LOOP.test(earlier.message) && !quotes(later, earlier)) return TRIED
-  if (!isProbe) return sequel === 'other-work' && wentOnToOtherWork(earlier, later) ? TRIED : null
-  const isRemoteWork = sequel === 'reports' && later.children.length > 0 && later.pid !== later.children[0]?.pid
-  if (sequel !== 'other-work' && !isRemoteWork) return null
+  if (!isProbe) return followUp === 'other-work' && wentOnToOtherWork(earlier, later) ? TRIED : null
+  const isRemoteWork = followUp === 'reports' && later.children.length > 0 && later.pid !== later.children[0]?.pid
+  if (followUp !== 'other-work' && !isRemoteWork) return null
   return OPTIONAL.test(name)
     ? 'An optional feature was tried; the code caught this and took another way.'
     : 'A probe that the code caught; the failure came in the work that followed.'
