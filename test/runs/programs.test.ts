@@ -24,6 +24,16 @@ describe.each(FORMS)('from %s', (_form, inputsOf) => {
     expect(briefly(await read('unfetched-then-timeout'))).toEqual(['KeyError train.py:7 x0'])
   })
 
+  test('a traceback that a Train worker logged is read, though Train prints it as tuples', async () => {
+    const run = await read('train-logs-and-exits')
+    expect(briefly(run)).toEqual(['AssertionError train.py:8 x0'])
+    expect(run.causes[0]).toMatchObject({ root: { message: 'loss is NaN' }, origin: [{ rank: 0 }] })
+  })
+
+  test('a rank that waits for the group to form follows from the one that never joined', async () => {
+    expect(briefly(await read('rank-never-joins'))).toEqual(['ModuleNotFoundError train.py:7 x0'])
+  })
+
   test('an actor that catches errors, dies and is restarted ends nothing', async () => {
     const run = await read('retries-and-caught-errors')
     expect(run.causes).toEqual([])
@@ -45,6 +55,11 @@ test.each([
   const folder = program('rank-logs-and-exits')
   edit(pathsIn(folder, /19090\.err$/)[0], change)
   expect(briefly(await onlyRun(rayFolders(folder)))).toEqual(['lost x0'])
+})
+
+test('an unknown outcome points at a background task that died', async () => {
+  const { run } = await onlyRun(rayFolders(program('async-actor')))
+  expect(run).toMatchObject({ outcome: 'unknown', outcomeReason: expect.stringContaining('of your code died') })
 })
 
 describe('submitted jobs', () => {

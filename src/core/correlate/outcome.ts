@@ -9,6 +9,8 @@ import { endedWell, hasEnded, type TrialCourse } from './trials'
 
 const KEEP_CONSOLE =
   'To keep it next time, start the program as `raycause run -- python your_script.py`, or add `2>&1 | tee console.txt`.'
+const DEAD_THREAD =
+  'A thread, task or child process of your code died, and is listed as noticed. If the run hung or timed out, start there.'
 
 type Told = Pick<Cause, 'category' | 'rule' | 'evidence'>
 
@@ -33,7 +35,7 @@ export function outcomeOfFailures(trials: Pick<TrialInfo, 'status'>[], causes: T
   return stop ? runOutcome('stopped', 'A person or a scheduler stopped it.', stop.evidence) : null
 }
 
-export function outcomeOf(facts: RunFacts, { trials, endings }: Correlation, causes: Told[]): RunOutcome {
+export function outcomeOf(facts: RunFacts, { trials, endings, noticed }: Correlation, causes: Told[]): RunOutcome {
   const ofFailures = outcomeOfFailures(trials, causes)
   if (ofFailures) return ofFailures
   const finals = finalEndings(endings)
@@ -73,9 +75,12 @@ export function outcomeOf(facts: RunFacts, { trials, endings }: Correlation, cau
     )
   }
   const [reason, ...steps] = whatIsMissing(facts, trials, finals)
+  const hasDeadThread = noticed.some(
+    ({ origin, wentOn }) => origin.setting === 'background' && origin.userFrame && !wentOn,
+  )
   return runOutcome(
     'unknown',
-    reason ?? '',
+    `${reason ?? ''}${hasDeadThread ? ` ${DEAD_THREAD}` : ''}`,
     causes[0]?.evidence.map((line) => ({ ...line, note: 'The last sign of the run' })) ??
       endings.filter(({ unit }) => unit === 'driver').map(({ evidence }) => evidence),
     steps,

@@ -4,12 +4,17 @@ import { FIELDS, fieldsOf } from './record-fields'
 
 const ESCAPED_TRACEBACK =
   /\\n {0,8}File \\{0,3}"|most recent call (?:last|first)\):?\\{1,4}[nr]|\\n(?:\\t)?(?:class_name|pid): |\\nray\.exceptions\.|\\n\([^\n]{0,100}?pid=\d/
+/** Ray Train's `print` writes each piece of a logged traceback as a tuple, and all of them on one line. */
+const PRINTED_TUPLES = /\('(?: {2}\+ Exception Group )?Traceback \(most recent call last\):\\n',\)/
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
 const JSON_DEPTH = 6
 const ESCAPE_DEPTH = 3
+const LONGEST_PREFIX = 300
 
 /** The text that a line carries in escaped form, or null when it is an ordinary line. */
 export function embeddedText(line: string): string | null {
+  const unpacked = line.includes("',)") && !line.startsWith('{"') ? withoutTuples(line) : null
+  if (unpacked !== null) return unpacked
   let text = line.startsWith('{"') ? recordText(parseJson(line.trimEnd().replace(/,$/, ''))) : stringText(line)
   for (let depth = 0; depth < ESCAPE_DEPTH; depth++) {
     const escaped = text ?? line
@@ -28,8 +33,22 @@ export function recordText(record: unknown): string | null {
   const { asctime, levelname, exc_text } = record
   const isLogged = typeof asctime === 'string' && typeof levelname === 'string' && typeof exc_text === 'string'
   const heading = isLogged ? `${asctime} ${levelname} ${message ?? ''}` : message
-  const texts = new Set([...(heading === undefined ? [] : [heading]), ...tracebacksIn(record)])
+  const texts = new Set([
+    ...(heading === undefined ? [] : [heading]),
+    ...tracebacksIn(record).map((text) => withoutTuples(text) ?? text),
+  ])
   return texts.size === 0 ? null : [...texts].map((text) => text.replace(/\r?\n$/, '')).join('\n')
+}
+
+/** Each line gets the prefix that names the worker. */
+function withoutTuples(line: string): string | null {
+  const start = line.search(PRINTED_TUPLES)
+  if (start < 0) return null
+  // A chain's first exception may have no frames, and so no header.
+  const from = Math.min(start, line.search(/\(['"]/))
+  if (from > LONGEST_PREFIX) return null
+  const text = unescape(line.slice(from + 2).replace(/(?<=\\n)['"],\)(?:\(['"])?/g, ''))
+  return text.replace(/\n$/, '').replace(/^/gm, () => line.slice(0, from))
 }
 
 /** A line of a notebook's source, pasted as it is. */

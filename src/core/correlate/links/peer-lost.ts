@@ -11,7 +11,7 @@ import type { Workers } from '../workers'
 import { fellSilent, seemsHandled } from './caught'
 
 const WAITED_FOR_PEER =
-  /watchdog|collective operation|Connection (?:closed|reset) by peer \[|Connection closed by peer|Timed out waiting \d+ms/i
+  /watchdog|collective operation|Connection (?:closed|reset) by peer \[|Connection closed by peer|Timed out waiting \d+ms|seconds waiting for clients|client socket has timed out|wait timeout after \d+ms|in store based barrier/i
 
 const WAITED: Link = { kind: 'peer-lost', confidence: 'high', reason: 'Waited for the rank that had failed.' }
 const OF_GROUP: Link = {
