@@ -29,7 +29,7 @@ function addLeaves(leaves: Map<string, ParameterValue>, config: Config, prefix: 
   return leaves
 }
 
-function isMapping(value: Json): value is Config {
+export function isMapping(value: Json | undefined): value is Config {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 

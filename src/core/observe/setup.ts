@@ -26,7 +26,8 @@ const SIGNS: [name: string, sign: RegExp][] = [
   }),
   ...FRAMEWORKS.flatMap(({ id, command }): [string, RegExp][] => (command ? [[`${id}-command`, command]] : [])),
 ]
-export const RAY_STARTED = /-- (?:Started a local Ray instance|Connected to Ray cluster)/
+export const RAY_CONNECTED = 'Connected to Ray cluster'
+export const RAY_STARTED = new RegExp(`-- (?:Started a local Ray instance|${RAY_CONNECTED})`)
 const OVERRIDES = /(?:with overrides|^Overrides): \[/
 const COMMAND = /\bpython[\d.]* +(?:-\w+ +)*[\w./-]+ +(?=[-+\w])|\bvllm serve /
 /** vLLM prints the arguments that differ from its defaults as a dict. */

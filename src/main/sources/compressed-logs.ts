@@ -4,7 +4,7 @@ import { ARCHIVE_LIMITS } from '../../core/limits'
 import { isCompressedFile, withoutArchiveSuffix } from './archive-names'
 import { Budget } from './archive/budget'
 import { type Bytes, CHUNK, readBytes } from './archive/bytes'
-import { EXPORT_NAME } from './exports/export-names'
+import { EXPORT_NAME } from './exports/export-file'
 import { stampOf, type Entry, type FileStat, type Source } from './source'
 import { Spool } from './spool'
 

@@ -3,7 +3,7 @@ import { memo, useEffect, useMemo, useState, type ReactNode } from 'react'
 import type { LogText } from '../../core/protocol'
 import { useEditor } from '../monaco/use-editor'
 import { showInLogs } from '../state/actions'
-import { useStore } from '../state/store'
+import { useHasLogs } from '../state/store'
 import { IconButton } from '../ui/Button'
 import { CopyButton } from '../ui/CopyButton'
 import { Select } from '../ui/fields'
@@ -58,7 +58,7 @@ const SettledEditor = memo(ExcerptEditor, (_, next) => next.unsettled)
 
 export function OriginalText({ excerpts, view }: { excerpts: LogText[]; view: ChainView }): ReactNode {
   const { subject, selectedAt, active } = view
-  const hasLogs = useStore((state) => state.run?.run.kind !== 'report')
+  const hasLogs = useHasLogs()
   const [chosenWrap, setWrap] = useState<boolean>()
   const [settled, settle] = useState(subject)
   useEffect(() => {

@@ -17,7 +17,7 @@ import { useSource } from '../chain/use-source'
 import { host } from '../host/host'
 import { showPlotOf } from '../parameters/wanted-plot'
 import { showInLogs, showTab } from '../state/actions'
-import { isNoticed, useStore } from '../state/store'
+import { isNoticed, useHasLogs, useStore } from '../state/store'
 import { Button, IconButton } from '../ui/Button'
 import { CopyButton } from '../ui/CopyButton'
 import { logName } from '../ui/format'
@@ -183,7 +183,7 @@ export function Citation({ cited, onClick }: { cited: Evidence; onClick?: () => 
 }
 
 export function EvidenceList({ finding: { evidence, excerpts } }: { finding: Finding }): ReactNode {
-  const hasLogs = useStore((state) => state.run?.run.kind !== 'report')
+  const hasLogs = useHasLogs()
   if (evidence.length === 0) return null
 
   function jump(cited: Evidence): void {

@@ -66,6 +66,11 @@ export function useRun(): RunDiagnosis {
   return run
 }
 
+/** A saved report comes without its logs. */
+export function useHasLogs(): boolean {
+  return useStore((state) => state.run?.run.kind !== 'report')
+}
+
 export function useSelectedTrial(): Trial | undefined {
   return useStore((state) => findTrial(state.run, state.place.unitId))
 }

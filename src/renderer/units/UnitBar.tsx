@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Unit } from '../../core/protocol'
 import { showInLogs } from '../state/actions'
-import { useStore } from '../state/store'
+import { useHasLogs, useStore } from '../state/store'
 import { Button } from '../ui/Button'
 import { withoutSourceFile } from '../ui/format'
 import { PartIcon } from './PartIcon'
@@ -11,7 +11,7 @@ import styles from './units.module.css'
 /** One unit and its error, which another process may have printed for it. */
 export function UnitBar({ unit, children }: { unit: Unit; children?: ReactNode }): ReactNode {
   const part = useStore(({ place }) => partIn(unit, place.fingerprint))
-  const hasLogs = useStore((state) => state.run?.run.kind !== 'report')
+  const hasLogs = useHasLogs()
   const name = part?.part ?? 'untouched'
   const evidence = hasLogs && part?.evidence
   return (

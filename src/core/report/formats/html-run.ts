@@ -1,10 +1,11 @@
 // The parts of an HTML report that one run and several share.
 import type { Comparison } from '../../model/export'
-import type { Cause, RunDiagnosis, RunInfo } from '../../model/run'
+import type { Cause, RunDiagnosis, RunInfo, RunOutcome } from '../../model/run'
 import { errorText } from '../../model/strings'
 import type { Trimmer } from '../detail'
+import { shortCitation } from '../evidence-context'
 import { entrypointText, jobText } from '../job-wording'
-import { trimOutcome } from '../outcome-wording'
+import { OUTCOME_LABELS, OUTCOME_STEPS, trimOutcome } from '../outcome-wording'
 import {
   CHANGE_NAMES,
   changeCounts,
@@ -17,7 +18,6 @@ import {
   shortPlace,
 } from '../wording'
 import { sentence } from './html-cause'
-import { outcomeHtml } from './html-outcome'
 import { causeBadge } from './html-trials'
 import { markup, type Content, type Markup } from './markup'
 
@@ -75,4 +75,14 @@ export function eventsHtml({ events }: RunDiagnosis, trimmer: Trimmer): Content 
         markup`<tr><td class="place">${formatTime(time)}</td><td>${sentence(clip(text, LINE_LENGTH * 2))}</td></tr>`,
     )
   return rows.length > 0 && markup`<h2>Events</h2><table><tbody>${rows}</tbody></table>`
+}
+
+/** The outcome is trimmed already. */
+function outcomeHtml({ outcome, outcomeReason, outcomeEvidence, outcomeSteps }: RunOutcome): Markup {
+  const evidence = outcomeEvidence.map(
+    (each) => markup`<div class="frame">${shortCitation(each)}<pre>${each.text}</pre></div>`,
+  )
+  const steps = outcomeSteps.map((step) => markup`<li>${sentence(step)}</li>`)
+  return markup`<div class="outcome ${outcome}"><p><b>${OUTCOME_LABELS[outcome]}.</b> ${sentence(outcomeReason)}</p>
+${evidence}${steps.length > 0 && markup`<h4>${OUTCOME_STEPS}</h4><ol>${steps}</ol>`}</div>`
 }

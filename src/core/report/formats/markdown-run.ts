@@ -1,12 +1,12 @@
 // The parts of a Markdown report that one run and several share.
-import type { Cause, RunDiagnosis } from '../../model/run'
+import type { Cause, RunDiagnosis, RunOutcome } from '../../model/run'
 import { runTitle } from '../../model/run-title'
 import { errorText } from '../../model/strings'
 import type { Trimmer } from '../detail'
+import { shortCitation } from '../evidence-context'
 import { entrypointText, jobText } from '../job-wording'
-import { trimOutcome } from '../outcome-wording'
+import { OUTCOME_LABELS, OUTCOME_STEPS, trimOutcome } from '../outcome-wording'
 import { clip, firstTextLine, runFacts, shortPlace, trialsText } from '../wording'
-import { outcomeMarkdown } from './markdown-outcome'
 import { blocks, code, plain, sentence, table } from './markdown-syntax'
 
 export const CELL_LENGTH = 120
@@ -43,4 +43,14 @@ export function overviewMarkdown(
       count,
     ])
   return table(['', 'Root cause', 'Where', counted], rows)
+}
+
+/** The outcome is trimmed already. */
+function outcomeMarkdown({ outcome, outcomeReason, outcomeEvidence, outcomeSteps }: RunOutcome): string {
+  return blocks([
+    `**${OUTCOME_LABELS[outcome]}.** ${sentence(outcomeReason)}`,
+    ...outcomeEvidence.map((evidence) => `> In ${code(shortCitation(evidence))}: ${code(evidence.text)}`),
+    outcomeSteps.length > 0 && `**${OUTCOME_STEPS}**`,
+    outcomeSteps.map((step, index) => `${index + 1}. ${sentence(step)}`).join('\n'),
+  ])
 }

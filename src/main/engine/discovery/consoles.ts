@@ -5,8 +5,7 @@ import { decodeText } from '../../../core/text/decode'
 import { looksBinary } from '../../../core/text/read-text'
 import type { Place } from '../../readers/files/place'
 import { readEach } from '../../readers/files/read-ahead'
-import { openExport, tooLarge } from '../../sources/exports/export-file'
-import { EXPORT_NAME } from '../../sources/exports/export-names'
+import { EXPORT_NAME, openExport, tooLarge } from '../../sources/exports/export-file'
 import { stampOf } from '../../sources/source'
 
 const HEAD = 256 * 1024

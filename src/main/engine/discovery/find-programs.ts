@@ -1,5 +1,6 @@
 import { toWallTime, wallTimeIn } from '../../../core/model/clock'
 import { processesIn } from '../../../core/observe/processes'
+import { RAY_CONNECTED } from '../../../core/observe/setup'
 import type { Place } from '../../readers/files/place'
 import { readAhead } from '../../readers/files/read-ahead'
 import type { Turn } from '../../readers/files/turn'
@@ -10,7 +11,7 @@ import type { Session } from '../../readers/session/session'
 import type { ListedJob } from '../../sources/source'
 import type { TextHeads } from './consoles'
 
-const CONNECTED = /^.*Connected to Ray cluster/gm
+const CONNECTED = new RegExp(`^.*${RAY_CONNECTED}`, 'gm')
 const ENTRYPOINT = /^Running entrypoint for job \S+: (.*)/m
 /** Ray's native code puts its pid into each line that it logs. */
 const NATIVE_PID = /^\[20\d\d-[\d :,-]+ [A-Z] (\d+) \d+\]/gm

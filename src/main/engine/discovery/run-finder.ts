@@ -20,19 +20,7 @@ import { DumpFinder } from './dumps'
 import { ProgramFinder } from './find-programs'
 import { withPrograms } from './join-programs'
 import { Planner, type RunPlan } from './plans'
-import { type Finds, Walker } from './walk'
-
-const NOTHING: Finds = {
-  sessions: [],
-  experiments: [],
-  trainResults: [],
-  texts: [],
-  others: [],
-  isCutShort: false,
-  isTooDeep: false,
-  hasTooManyTexts: false,
-  hasTooManyExports: false,
-}
+import { noFinds, type Finds, Walker } from './walk'
 
 function merged(all: Finds[]): Finds {
   return {
@@ -140,7 +128,8 @@ class Finder implements RunFinder {
   }
 
   private async nearby(opened: Finds, turn: Turn): Promise<Finds> {
-    if (!opened.experiments.some(({ session }) => session === null) && opened.trainResults.length === 0) return NOTHING
+    if (!opened.experiments.some(({ session }) => session === null) && opened.trainResults.length === 0)
+      return noFinds()
     const roots = this.options.tempRoots.filter((root) => !this.inputs.some(({ path }) => isInside(root, path)))
     const all: Finds[] = []
     // Other users' sessions are often unreadable, and that is no news.

@@ -1,6 +1,6 @@
 import { SECOND } from '../../../core/model/clock'
 import { RUN_LIMITS } from '../../../core/limits'
-import { EXPORT_NAME } from '../../sources/exports/export-names'
+import { EXPORT_NAME } from '../../sources/exports/export-file'
 import type { Entry } from '../../sources/source'
 import { Listing } from '../../readers/files/listing'
 import type { Place } from '../../readers/files/place'
@@ -59,23 +59,27 @@ interface Visit {
   entries: Entry[]
 }
 
+export function noFinds(): Finds {
+  return {
+    sessions: [],
+    experiments: [],
+    trainResults: [],
+    texts: [],
+    others: [],
+    isCutShort: false,
+    isTooDeep: false,
+    hasTooManyTexts: false,
+    hasTooManyExports: false,
+  }
+}
+
 /** Searches a folder for runs, nearest first. It keeps its listings, so that searching again costs one stat a folder. */
 export class Walker {
   private readonly listings = new Map<string, Listing>()
   private readonly fruitful = new Set<string>()
 
   async walk(root: Place, turn: Turn, depthLimit = RUN_LIMITS.searchDepth): Promise<Finds> {
-    const finds: Finds = {
-      sessions: [],
-      experiments: [],
-      trainResults: [],
-      texts: [],
-      others: [],
-      isCutShort: false,
-      isTooDeep: false,
-      hasTooManyTexts: false,
-      hasTooManyExports: false,
-    }
+    const finds = noFinds()
     const queue: Visit[] = [{ folder: root, depth: 0, parent: null, entries: [] }]
     const holders = new Set<Visit>(queue)
     const seen = new Set<string>()

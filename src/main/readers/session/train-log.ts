@@ -1,11 +1,12 @@
 import type { CodePaths } from '../../../core/model/facts'
 import { groupBy } from '../../../core/model/group-by'
 import type { Observation } from '../../../core/model/observation'
+import { isMapping } from '../../../core/model/parameters'
 import type { WorkerUnit } from '../../../core/model/unit'
 import { ranksListedIn } from '../../../core/observe/workers'
 import { errorOfRecord, type LogRecord, seenIn } from '../files/log-record'
 import type { LogFormat } from '../files/ray-log'
-import { isObject, numberOf, parsePythonJson, stringOf } from '../tune/python-json'
+import { numberOf, parsePythonJson, stringOf } from '../tune/python-json'
 
 /** The `sys` files repeat the `app` files in part, and add nothing about failures. */
 export const TRAIN_LOG_NAME = /^ray-train-app-(?:controller|worker)-[0-9a-f]+\.log$/
@@ -39,7 +40,7 @@ export function trainRecord(record: LogRecord): TrainRecord | null {
   const known = parsed.get(record)
   if (known) return known
   const entry = parsePythonJson(record.text)
-  if (!isObject(entry)) return null
+  if (!isMapping(entry)) return null
   const message = stringOf(entry.message) ?? ''
   const kind = KINDS.find(([marker]) => message.includes(marker))?.[1]
   if (!kind) return null

@@ -1,11 +1,12 @@
 import { RUN_LIMITS } from '../../../core/limits'
+import { isMapping } from '../../../core/model/parameters'
 import type { Config, Json, TrialMetrics } from '../../../core/model/run'
 import { decodeText } from '../../../core/text/decode'
 import { CHUNK, NEWLINE } from '../files/bytes'
 import type { Place } from '../files/place'
 import { Turn } from '../files/turn'
 import { findCheckpoints } from './checkpoints'
-import { isObject, numberOf, parsePythonJson, stringOf } from './python-json'
+import { numberOf, parsePythonJson, stringOf } from './python-json'
 import type { TrialFolder } from './trial-folder'
 
 type Point = TrialMetrics['series'][number]['points'][number]
@@ -44,7 +45,7 @@ function* metricsIn(report: Config, prefix = '', depth = 0): Generator<[string, 
   for (const [key, value] of Object.entries(report)) {
     if (depth === 0 && BOOKKEEPING.test(key)) continue
     if (isMetricValue(value)) yield [prefix + key, value]
-    else if (isObject(value) && depth < RUN_LIMITS.configDepth) yield* metricsIn(value, `${prefix}${key}/`, depth + 1)
+    else if (isMapping(value) && depth < RUN_LIMITS.configDepth) yield* metricsIn(value, `${prefix}${key}/`, depth + 1)
   }
 }
 
@@ -57,7 +58,7 @@ async function* reportsIn(file: Place): AsyncGenerator<Config> {
     const end = bytes.length < length ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1
     for (const line of decodeText(bytes.subarray(0, end)).split('\n')) {
       const report = line.trim() === '' ? undefined : parsePythonJson(line.trim())
-      if (isObject(report)) yield report
+      if (isMapping(report)) yield report
     }
     offset += end
     length = end > 0 ? CHUNK : length * 4

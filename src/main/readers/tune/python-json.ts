@@ -1,4 +1,5 @@
 import { RUN_LIMITS } from '../../../core/limits'
+import { isMapping } from '../../../core/model/parameters'
 import type { Config, Json } from '../../../core/model/run'
 import { parseJson } from '../../../core/text/json'
 
@@ -8,10 +9,6 @@ const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g
 export function parsePythonJson(text: string): Json | undefined {
   if (!text.includes('NaN') && !text.includes('Infinity')) return parseJson(text)
   return parseJson(text.replace(STRING_OR_NON_FINITE, (match, bare?: string) => (bare ? `"${bare}"` : match)))
-}
-
-export function isObject(value: Json | undefined): value is Config {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 export function numberOf(value: Json | undefined): number | null {
@@ -34,5 +31,5 @@ function withoutPickles(value: Json, depth: number): Json {
 
 export function configOf(value: Json | undefined): Config | null {
   const config = withoutPickles(value ?? null, 0)
-  return isObject(config) ? config : null
+  return isMapping(config) ? config : null
 }

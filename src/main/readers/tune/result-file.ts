@@ -1,18 +1,19 @@
 import { RUN_LIMITS } from '../../../core/limits'
 import { SECOND, wallTimeIn } from '../../../core/model/clock'
 import { mebibytes } from '../../../core/model/counts'
+import { isMapping } from '../../../core/model/parameters'
 import type { Config, Json, Time } from '../../../core/model/run'
 import { firstLine } from '../../../core/model/strings'
 import type { TrialResult } from '../../../core/model/unit'
 import type { Place } from '../files/place'
-import { configOf, isObject, numberOf, parsePythonJson, stringOf } from './python-json'
+import { configOf, numberOf, parsePythonJson, stringOf } from './python-json'
 
 const FIRST_TRY = 8 * 1024
 const FIRST_LINE = 256 * 1024
 
 /** Null for what Ray saves in place of a result before the first report. */
 export function resultOf(report: Json | undefined): TrialResult | null {
-  if (!isObject(report) || numberOf(report.training_iteration) === null) return null
+  if (!isMapping(report) || numberOf(report.training_iteration) === null) return null
   const pid = numberOf(report.pid)
   const seconds = numberOf(report.timestamp)
   return {

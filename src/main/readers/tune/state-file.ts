@@ -1,6 +1,7 @@
 import { RUN_LIMITS } from '../../../core/limits'
 import { SECOND } from '../../../core/model/clock'
 import { mebibytes } from '../../../core/model/counts'
+import { isMapping } from '../../../core/model/parameters'
 import { baseName } from '../../../core/model/paths'
 import type { Json, Time } from '../../../core/model/run'
 import type { SavedTrial } from '../../../core/model/unit'
@@ -10,7 +11,7 @@ import { CHUNK } from '../files/bytes'
 import type { Place } from '../files/place'
 import type { Turn } from '../files/turn'
 import { checkpointsInPickle } from './checkpoints'
-import { configOf, isObject, numberOf, parsePythonJson, stringOf } from './python-json'
+import { configOf, numberOf, parsePythonJson, stringOf } from './python-json'
 import { resultOf } from './result-file'
 
 export const STATE_FILE = /^experiment_state.*\.json$/
@@ -50,7 +51,7 @@ function escapedFields(document: string): Fields {
   }
   const unescaped = parseJson(`"{${members.join()}}"`)
   const fields = typeof unescaped === 'string' ? parsePythonJson(unescaped) : undefined
-  return (name) => (isObject(fields) ? fields[name] : undefined)
+  return (name) => (isMapping(fields) ? fields[name] : undefined)
 }
 
 function progressOf(
@@ -58,7 +59,7 @@ function progressOf(
   { folderName }: SavedTrial,
 ): Pick<SavedTrial, 'startedAt' | 'result' | 'checkpoints'> {
   const manager = field('checkpoint_manager')
-  const pickle = isObject(manager) ? stringOf(manager.value) : null
+  const pickle = isMapping(manager) ? stringOf(manager.value) : null
   const seconds = numberOf(field('start_time'))
   return {
     startedAt: seconds === null ? null : Math.round(seconds * SECOND),
@@ -130,14 +131,14 @@ async function scanDocuments(file: Place, size: number, turn: Turn): Promise<Sav
 /** For the oldest releases, which hold trials as plain objects, and for a file that some tool has rewritten. */
 function parseWhole(text: string): SavedTrial[] | null {
   const state = parsePythonJson(text.trim())
-  const entries = isObject(state) ? (state.trial_data ?? state.checkpoints) : undefined
+  const entries = isMapping(state) ? (state.trial_data ?? state.checkpoints) : undefined
   if (!Array.isArray(entries)) return null
   const trials: SavedTrial[] = []
   for (const entry of entries) {
     const documents = (Array.isArray(entry) ? entry : [entry]).map((part) =>
       typeof part === 'string' ? parsePythonJson(part) : part,
     )
-    const [trial, progress = trial] = documents.filter(isObject)
+    const [trial, progress = trial] = documents.filter(isMapping)
     if (typeof trial?.trial_id !== 'string') continue
     addDocument(trials, (name) => trial[name], false)
     addDocument(trials, (name) => progress?.[name], true)

@@ -5,6 +5,8 @@ import { FIELDS } from '../../../core/text/record-fields'
 import { stampOf, type FileStat, type Location, type Source } from '../source'
 import type { ExportFormat } from './parse-export'
 
+/** In a folder, files of these names are tried as an export. */
+export const EXPORT_NAME = /\.(?:csv|tsv|json|jsonl|ndjson)$/i
 /** An export that grows is parsed anew, so it rests this many times as long as that took. */
 const REST_FACTOR = 10
 const START_LINES = 10
