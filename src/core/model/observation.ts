@@ -181,6 +181,8 @@ export interface Ending extends Seen {
   how: 'succeeded' | 'failed' | 'stopped' | 'raised' | 'shut-down' | 'quit' | 'vanished'
   /** The exit status or the signal. */
   status?: string
+  /** A job's command, where its console shows that. */
+  entrypoint?: string
   startedAt?: WallTime | null
   evidence: Evidence
 }

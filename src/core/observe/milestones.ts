@@ -19,6 +19,7 @@ const MAY_BE_MILESTONE = new RegExp(MILESTONE_HINT)
 
 /** `ray job` prints its word alone, or after its logger's prefix. A program may quote it of another job. */
 const SAID_BY_RAY = /^(?:.*cli\.py:\d+ -- |[^a-z]*)Job ['‘]/
+const ENTRYPOINT = /^Running entrypoint for job \S+: (.*)/
 const JOB_EXIT = /Job entrypoint command failed with exit code (-?\d{1,4})/
 const PROGRAM_END = /Process finished with exit code (-?\d{1,10})/
 const TASK_RETRIED = /Task (\S{1,200}) failed\. There are \S{1,20} retries remaining, so the task will be retried/
@@ -98,13 +99,25 @@ function milestoneAt(output: Output, position: number, text: string): Milestone 
   if (began) return { ...seen, kind: 'began', unit: began, evidence: output.cite(position) }
 
   if (state === 'succeeded' && !SAID_BY_RAY.test(output.stripped(position).text)) return null
-  if (state && state !== 'submitted') return ending(output, position, { unit: 'job', job, how: state })
+  if (state && state !== 'submitted')
+    return {
+      ...ending(output, position, { unit: 'job', job, how: state }),
+      entrypoint: entrypointBefore(output, position),
+    }
   const [, jobStatus] = JOB_EXIT.exec(text) ?? []
   if (jobStatus) return ending(output, position, { unit: 'job', how: 'failed', status: jobStatus })
   const [, status] = PROGRAM_END.exec(text) ?? []
   if (status) return ending(output, position, { unit: 'program', how: status === '0' ? 'succeeded' : 'failed', status })
   const isTrained = text.includes('Training completed after')
   return isTrained ? ending(output, position, { unit: 'training', how: 'succeeded' }) : null
+}
+
+function entrypointBefore({ lines }: Output, position: number): string | undefined {
+  for (let at = position - 1; at >= 0 && !jobLineIn(lines[at]!.text); at--) {
+    const [, command] = ENTRYPOINT.exec(lines[at]!.text) ?? []
+    if (command) return command
+  }
+  return undefined
 }
 
 function ending(output: Output, position: number, fields: Pick<Ending, 'unit' | 'how' | 'status' | 'job'>): Ending {

@@ -126,7 +126,7 @@ function howItWentOn(incident: Incident, linking: Linking): string | null {
     const last = members.findLast(reachedDriver) as Failure
     const own = progress.filter(({ file }) => file === last.file)
     const wentOn =
-      PLAIN_PYTHON.test(facts.run.entrypoint ?? '') ||
+      successes.some(({ entrypoint }) => PLAIN_PYTHON.test(entrypoint ?? facts.run.entrypoint ?? '')) ||
       showsProgress(own, last.position, ({ process }) => !process) ||
       own.some(({ sign, position }) => sign !== 'step' && showsWork(sign) && position > last.position)
     return hasSucceeded && wentOn && last.setting !== 'unfetched' && !last.signal ? ENDED_WELL : null
