@@ -13,13 +13,14 @@ import { HintFinder } from './hint-finder'
 import { LineShapes } from './line-shapes'
 
 const BLOCK = 16 * 1024
-const WORTH_KEEPING = [TRACE_HINT, MILESTONE_HINT, WAIT_HINT, STACK_HINT].join('|')
+const TROUBLE = [TRACE_HINT, WAIT_HINT, STACK_HINT]
 
-let finder: HintFinder | undefined
+const isWorthKeeping = finderOf([...TROUBLE, MILESTONE_HINT])
+const showsTrouble = finderOf(TROUBLE)
 
-function isWorthKeeping(units: Buffer): boolean {
-  finder ??= new HintFinder(WORTH_KEEPING)
-  return finder.isIn(units)
+function finderOf(hints: string[]): (units: Buffer) => boolean {
+  let finder: HintFinder | undefined
+  return (units) => (finder ??= new HintFinder(hints.join('|'))).isIn(units)
 }
 
 interface Block {
@@ -84,15 +85,17 @@ export class Excerpts {
       const end = Math.min(whole, units.indexOf(NEWLINE, start + BLOCK) + 1 || whole)
       const nextLine = line + countLines(units, start, end)
       const block: Block = { line, nextLine, size: end - start, text: () => piece.text(from, end) }
-      const hasSign = this.hasSign(units, block, start, end)
-      const isNew = hasSign && (this.shapes.add(units.subarray(start, end)) || this.keptSize < RUN_LIMITS.repeatedSize)
+      const own = units.subarray(start, end)
+      const hasSign = isWorthKeeping(own) || this.hasTeamSignal(block)
+      const isNew = hasSign && (this.shapes.add(own) || this.keptSize < RUN_LIMITS.repeatedSize)
       block.isRepeat = hasSign && !isNew
       if (isNew || this.owed > 0 || offset + start < this.edge) {
         for (const each of [...this.recent.slice(-1), block]) this.keep(each)
         this.recent = []
       } else this.remember(block)
       this.signs += Number(hasSign)
-      this.hasSkippedRepeats ||= block.isRepeat
+      // A healthy run repeats its milestones, and that needs no warning.
+      this.hasSkippedRepeats ||= block.isRepeat && (showsTrouble(own) || this.hasTeamSignal(block))
 
       this.owed = isNew ? BLOCK : this.owed - block.size
       line = nextLine
@@ -106,8 +109,7 @@ export class Excerpts {
     return whole
   }
 
-  private hasSign(units: Buffer, block: Block, start: number, end: number): boolean {
-    if (isWorthKeeping(units.subarray(start, end))) return true
+  private hasTeamSignal(block: Block): boolean {
     if (this.teamRules.length === 0) return false
     return this.linesOf(block).some(({ text }) => signalRuleOf(text, this.teamRules))
   }

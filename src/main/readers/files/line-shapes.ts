@@ -3,11 +3,11 @@ import { NEWLINE } from './bytes'
 const MOST_SHAPES = 500_000
 const UNDERSCORE = 0x5f
 const FNV_PRIME = 0x01000193
-const [PID, RANK, LINE] = ['pid=', 'rank', 'ine '].map((word) => Buffer.from(word).readInt32BE())
+const [PID, RANK, LINE, CODE] = ['pid=', 'rank', 'ine ', 'ode '].map((word) => Buffer.from(word).readInt32BE())
 
 /**
  * Tells lines that say something new from those that only repeat others. A word with a digit in it is left out of a
- * line's shape, unless it is a pid, a rank, a line number or a part of a name such as a trial's.
+ * line's shape, unless it is a pid, a rank, a line number, an exit code or a part of a name such as a trial's.
  */
 export class LineShapes {
   private readonly seen = new Set<number>()
@@ -20,7 +20,8 @@ export class LineShapes {
     for (let at = 0; at < units.length; at++) {
       const unit = units[at]!
       if (unit >= 0x30 && unit <= 0x39) {
-        isName ||= lastFour === PID || lastFour === RANK || lastFour === LINE || (lastFour & 0xff) === UNDERSCORE
+        isName ||= lastFour === PID || lastFour === RANK || lastFour === LINE || lastFour === CODE
+        isName ||= (lastFour & 0xff) === UNDERSCORE
         hasNumber = true
         hash = Math.imul(hash ^ unit, FNV_PRIME)
       } else if ((unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a) hash = Math.imul(hash ^ unit, FNV_PRIME)
