@@ -194,6 +194,7 @@ secret = 'hun' + 'ter2'
 
     const { causes, noticed, runs } = await someone.diagnose()
     expect(causes.map(({ root }) => [root.type, root.userFrame.line])).toEqual([['KeyError', 5]])
+    expect(causes[0].origin).toMatchObject([{ kind: 'driver' }])
     expect(noticed).toMatchObject([{ root: { type: 'FileNotFoundError' } }])
     expect(runs).toMatchObject([{ state: 'finished', name: expect.stringMatching(/^python\S* train\.py$/) }])
 

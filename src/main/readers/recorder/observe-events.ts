@@ -43,8 +43,11 @@ export class RecordedEvents {
       if (name === 'raised' || name === 'exit') add({ kind: 'raised' })
       else if (name === 'hard-exit') add({ kind: 'exited', statement: name, subject: String(status) })
       else if (name === 'unhandled') add({ kind: 'raised', setting: 'unfetched', isDriver: true })
-      else if (fatal.has(event)) add({ kind: 'raised', setting: 'main', isDriver: true })
-      else if (name === 'shutdown')
+      else if (fatal.has(event)) {
+        add({ kind: 'raised', setting: 'main', isDriver: true })
+        // A program that fails before Ray starts has no `driver` event.
+        if (process && !workers.some((each) => each.process.pid === pid)) workers.push({ kind: 'driver', process })
+      } else if (name === 'shutdown')
         observations.push({ ...seen, kind: 'ended', unit: 'worker', how: 'shut-down', evidence: header })
       else if (process && (name === 'worker' || name === 'driver'))
         workers.push({ kind: name, process, recordedStart: header })
