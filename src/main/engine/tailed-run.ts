@@ -34,7 +34,10 @@ export class TailedRun {
   isDue(now: number): boolean {
     if (this.refreshing.isRunning) return false
     const active = !this.problem && (this.diagnosis?.run.state === 'live' || this.hints.pending)
-    return now - this.refreshedAt >= Math.min(RESTING_INTERVAL, active ? this.readingTime * REST_FACTOR : Infinity)
+    // The absolute value: the clock may have been set back.
+    return (
+      Math.abs(now - this.refreshedAt) >= Math.min(RESTING_INTERVAL, active ? this.readingTime * REST_FACTOR : Infinity)
+    )
   }
 
   refresh(): Promise<void> {

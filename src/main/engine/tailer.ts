@@ -145,7 +145,7 @@ export class Tailer {
   private tick(): void {
     const now = Date.now()
     for (const entry of this.sets.values()) {
-      if (now - entry.scannedAt >= Math.max(SCAN_INTERVAL, entry.rest)) void entry.rescan.run()
+      if (Math.abs(now - entry.scannedAt) >= Math.max(SCAN_INTERVAL, entry.rest)) void entry.rescan.run()
     }
     for (const run of this.tailed.values()) {
       if (!run.isUnread && run.isDue(now)) void run.refresh()
