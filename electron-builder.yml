@@ -6,7 +6,7 @@ directories:
   output: dist
 files:
   - out/**
-  - '!out/main/code-cache-*'
+  - '!out/main/bytecode-*'
   - resources/**
   - LICENSE
 # Python, ripgrep and the operating system cannot read inside the archive. The engine's thread loads from outside too.

@@ -5,7 +5,7 @@ import Module, { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'
 import { Script } from 'node:vm'
 
-const FOLDER = join(__dirname, `code-cache-${process.versions.v8}-${process.platform}-${process.arch}`)
+const FOLDER = join(__dirname, `bytecode-${process.versions.v8}-${process.platform}-${process.arch}`)
 
 const cacheOf = (bundle: string): string => join(FOLDER, `${basename(bundle)}.bin`)
 
@@ -23,9 +23,10 @@ export function loadFromCodeCache(): () => void {
   require.extensions['.cjs'] = (loaded, filename) => {
     const bytes = readFileSync(filename)
     const cachedData = bytecodeOf(filename, bytes)
-    if (!cachedData && !isBuilding) return require.extensions['.js'](loaded, filename) as void
     const source = bytes.toString()
-    if (isBuilding && /\bimport\(/.test(source)) throw new Error(`${filename} calls import(), which bytecode cannot.`)
+    // A script that is run this way cannot call import(), so such a bundle gets no bytecode.
+    const isToKeep = isBuilding && !/\bimport\(/.test(source)
+    if (!cachedData && !isToKeep) return require.extensions['.js'](loaded, filename) as void
     // V8 compiles the source itself if the bytecode is not its own.
     const script = new Script(Module.wrap(source), { filename, cachedData })
     scripts.set(filename, script)

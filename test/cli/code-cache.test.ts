@@ -11,7 +11,7 @@ function copyOfBuild() {
   cpSync(dirname(cliPath), folder, { recursive: true })
   const cache = join(
     folder,
-    readdirSync(folder).find((name) => name.startsWith(`code-cache-${process.versions.v8}`))!,
+    readdirSync(folder).find((name) => name.startsWith('bytecode-'))!,
   )
   const kept = readdirSync(cache).map((name) => ({
     bytecode: join(cache, name),
