@@ -58,9 +58,11 @@ const REPORT_PEAK = "data:text/javascript,process.on('exit', () => console.error
 
 /** The most memory that Node takes when started with these words. */
 export function peakMegabytesOf(words: string[]): number {
-  const { stderr } = spawnSync(process.execPath, ['--import', REPORT_PEAK, ...words], {
+  const { stderr, status } = spawnSync(process.execPath, ['--import', REPORT_PEAK, ...words], {
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
   })
+  // A command that gave up would take little, and so meet its target.
+  if (status !== 0 && status !== 1) throw new Error(`The measured command failed: ${stderr}`)
   return Math.round(Number(stderr.trim().split('\n').at(-1)) / 1000)
 }
