@@ -15,7 +15,7 @@ const CONTENT_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ')
 
-export interface WindowFile {
+interface WindowFile {
   body: Buffer<ArrayBuffer>
   headers: Record<string, string>
 }

@@ -11,7 +11,7 @@ export function processText({ process, rank, pid, node }: ChainNode): string {
   return [process, rank !== undefined && `rank ${rank}`, pid !== null && `pid ${pid}`, node].filter(Boolean).join(', ')
 }
 
-export interface FrameGroup {
+interface FrameGroup {
   frames: Frame[]
   /** Set for frames that are not the user's, such as "11 Ray frames". */
   foldedAs: string | null

@@ -1,5 +1,5 @@
 /** How much of a diagnosis a format with a size limit shows. */
-export interface Detail {
+interface Detail {
   /** Causes in full, over all runs, and causes named in a list. */
   causes: number
   listed: number
@@ -18,92 +18,21 @@ export interface Detail {
 }
 
 /** From most to least. The last is small enough for any diagnosis. */
-const LEVELS: Detail[] = [
-  {
-    causes: 100,
-    listed: 1000,
-    noticed: 20,
-    text: 20_000,
-    exceptions: 100,
-    frames: 300,
-    libraryFrames: true,
-    evidence: 20,
-    context: 3,
-    trials: 10_000,
-  },
-  {
-    causes: 30,
-    listed: 200,
-    noticed: 10,
-    text: 4_000,
-    exceptions: 30,
-    frames: 60,
-    libraryFrames: true,
-    evidence: 10,
-    context: 3,
-    trials: 5_000,
-  },
-  {
-    causes: 20,
-    listed: 100,
-    noticed: 10,
-    text: 2_000,
-    exceptions: 12,
-    frames: 20,
-    libraryFrames: false,
-    evidence: 5,
-    context: 2,
-    trials: 2_000,
-  },
-  {
-    causes: 10,
-    listed: 50,
-    noticed: 5,
-    text: 1_500,
-    exceptions: 8,
-    frames: 10,
-    libraryFrames: false,
-    evidence: 4,
-    context: 1,
-    trials: 1_000,
-  },
-  {
-    causes: 4,
-    listed: 30,
-    noticed: 3,
-    text: 1_000,
-    exceptions: 6,
-    frames: 8,
-    libraryFrames: false,
-    evidence: 3,
-    context: 1,
-    trials: 500,
-  },
-  {
-    causes: 1,
-    listed: 10,
-    noticed: 2,
-    text: 600,
-    exceptions: 4,
-    frames: 5,
-    libraryFrames: false,
-    evidence: 3,
-    context: 0,
-    trials: 100,
-  },
-  {
-    causes: 1,
-    listed: 3,
-    noticed: 1,
-    text: 150,
-    exceptions: 1,
-    frames: 2,
-    libraryFrames: false,
-    evidence: 1,
-    context: 0,
-    trials: 10,
-  },
-]
+const LEVELS = Array.from({ length: 7 }, (_, level): Detail => {
+  const of = (...byLevel: number[]): number => byLevel[level] ?? 0
+  return {
+    causes: of(100, 30, 20, 10, 4, 1, 1),
+    listed: of(1000, 200, 100, 50, 30, 10, 3),
+    noticed: of(20, 10, 10, 5, 3, 2, 1),
+    text: of(20_000, 4_000, 2_000, 1_500, 1_000, 600, 150),
+    exceptions: of(100, 30, 12, 8, 6, 4, 1),
+    frames: of(300, 60, 20, 10, 8, 5, 2),
+    libraryFrames: level < 2,
+    evidence: of(20, 10, 5, 4, 3, 3, 1),
+    context: of(3, 3, 2, 1, 1, 0, 0),
+    trials: of(10_000, 5_000, 2_000, 1_000, 500, 100, 10),
+  }
+})
 
 /** Cuts things to a level of detail, and remembers what it left out. */
 export class Trimmer {

@@ -9,7 +9,7 @@ const SHOWN = { line: 300, trials: 6, suspects: 3 }
 export const NOTICED = 'Noticed, but ended nothing'
 
 /** What the formats show of an error that ended nothing. Each part is at most a line. */
-export interface NoticedOutline {
+interface NoticedOutline {
   summary: string
   message: string
   place: string | null

@@ -7,7 +7,7 @@ import { oneLine, printableJson } from './plain-text'
 import type { Aliases } from './privacy/anonymize'
 import { redact, type RedactOptions } from './privacy/redact'
 
-export interface CauseOptions extends RedactOptions {
+interface CauseOptions extends RedactOptions {
   format: 'text' | 'json'
   colour?: boolean
   /** Columns of the terminal. */

@@ -13,7 +13,7 @@ const MOST = { waits: 12, stackLines: 80, collectives: 24, length: 200 }
 export const STALL_HEADINGS = { waits: 'Who waits for whom', stacks: 'Stacks', collectives: 'Last collectives' }
 export const COLLECTIVE_COLUMNS = ['Group', 'Ranks', 'Launched', 'Finished', 'Waits in']
 
-export interface StallOutline {
+interface StallOutline {
   /** Sentences in which `backticks` mark code. */
   waits: string[]
   /** Indented lines of plain text. */

@@ -3,7 +3,7 @@ import type { Framework, Purpose, Task } from '../frameworks/framework'
 import type { Clues } from './clues'
 import { code } from './wording'
 
-export interface RunSetting {
+interface RunSetting {
   /** As the user types it. */
   name: string
   /** Where the log shows it. */

@@ -22,7 +22,7 @@ const MISSING_ERROR_FILE =
   'lost TuneError|||Trial raised an exception but its error txt is missing empty or unreadable|'
 const EXIT_WORDING = 'A worker died. Worker exit type: SYSTEM_ERROR Worker exit detail: '
 
-export type Keyed = ChainRoot & Partial<Pick<Failure, 'kind' | 'statement' | 'subject'>>
+type Keyed = ChainRoot & Partial<Pick<Failure, 'kind' | 'statement' | 'subject'>>
 
 /** A message's first line without what varies between failures of one bug: numbers, ids, paths and quoted data. */
 export function messageShape(message: string): string {

@@ -7,7 +7,7 @@ import { RunSet } from '../engine/run-set'
 import { loadSettings } from '../settings/settings-file'
 import { withPipedInput } from './piped-input'
 
-export interface OpenedRuns {
+interface OpenedRuns {
   set: RunSet
   /** The default and saved places, where no path was given. */
   searched: string[] | null

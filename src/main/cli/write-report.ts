@@ -20,7 +20,7 @@ export interface ReportOptions {
   stream?: NodeJS.WriteStream
 }
 
-export interface BaselineReport {
+interface BaselineReport {
   name: string
   runs: RunDiagnosis[]
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { unescape } from 'node:querystring'
 import { isLocalPath } from '../typed-paths'
 
-export interface LaunchArguments {
+interface LaunchArguments {
   paths: string[]
   ruleFiles: string[]
 }

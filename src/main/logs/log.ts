@@ -1,17 +1,10 @@
-import type { LogPlace, LogState } from '../../core/model/logs'
+import type { LogLine, LogPlace, LogState } from '../../core/model/logs'
 import type { RawLine } from './line-index'
 import type { Marks } from './line-marks'
 
 const SCROLLBAR_MARKS = 400
 
-export interface Row extends RawLine {
-  row: number
-  file: string
-  line: number
-  offset?: number
-  fileId?: string
-  origin?: string
-}
+export type Row = RawLine & Pick<LogLine, 'row' | 'file' | 'line' | 'offset' | 'fileId' | 'origin'>
 
 /** Numbered rows that the viewer pages through: a file's, or those gathered for a trial. */
 export interface Log {

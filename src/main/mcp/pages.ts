@@ -3,7 +3,7 @@ import { MCP_LIMITS } from '../../core/limits'
 /** Room for the lines that every page ends in. */
 const FOOTER_LENGTH = 400
 
-export interface Page<Item> {
+interface Page<Item> {
   items: Item[]
   /** Says how to get the rest. Empty where there is only one page. */
   footer: string[]

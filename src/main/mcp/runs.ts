@@ -4,7 +4,7 @@ import type { DiagnosedRun } from '../engine/diagnosed-run'
 import type { RunSet } from '../engine/run-set'
 import type { Privacy } from './privacy'
 
-export interface Inputs {
+interface Inputs {
   set: RunSet
   /** The default and saved places, where no path was given. */
   searched: string[] | null

@@ -24,7 +24,7 @@ export const DEFAULT_SETTINGS: Settings = {
   muted: [],
 }
 
-export interface LoadedSettings {
+interface LoadedSettings {
   settings: Settings
   /** All that the file holds, so that a newer release's fields survive a save by this one. */
   stored: Record<string, unknown>

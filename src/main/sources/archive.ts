@@ -12,7 +12,7 @@ import type { Location } from './source'
 
 const PROGRESS_INTERVAL_MS = 100
 
-export interface ArchiveOptions {
+interface ArchiveOptions {
   signal?: AbortSignal
   onProgress?: (progress: Progress) => void
   /** The name that users know it by, where `path` is a temporary copy. */
@@ -22,7 +22,7 @@ export interface ArchiveOptions {
   limits?: ArchiveLimits
 }
 
-export interface OpenArchive {
+interface OpenArchive {
   /** At or under the archive's own path: a folder, or the file where it holds only one. */
   location: Location
   warnings: string[]

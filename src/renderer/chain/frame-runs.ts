@@ -1,7 +1,7 @@
 import { foldLabel, splitFrames, type Frame } from '../../core/protocol'
 
 /** Frames that fold into one row, or with no label a frame that stands alone. */
-export interface FrameRun {
+interface FrameRun {
   frames: Frame[]
   label?: string
 }

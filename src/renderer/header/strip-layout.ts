@@ -1,7 +1,7 @@
 const WIDEST_CELL = 14
 const NARROWEST_CELL = 4
 
-export interface StripLayout {
+interface StripLayout {
   /** Trials that share a column, when there are more trials than room. */
   perColumn: number
   /** Pixels from one column to the next. */

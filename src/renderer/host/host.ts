@@ -2,7 +2,7 @@ import type { NewCause, SaveResult } from '../../core/protocol'
 import { bridge } from './bridge'
 
 /** What the desktop app and a browser do differently. */
-export interface Host {
+interface Host {
   /** Only the desktop app can save `pdf`. */
   isDesktop: boolean
   save(fileName: string, content: string, as?: 'text' | 'pdf'): Promise<SaveResult>

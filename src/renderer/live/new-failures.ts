@@ -1,7 +1,7 @@
 import type { RunDiagnosis, Time } from '../../core/protocol'
 import { findTrial } from '../state/store'
 
-export interface NewFailure {
+interface NewFailure {
   fingerprint: string
   /** Null for a failure of the run itself. */
   trialId: string | null

@@ -6,7 +6,7 @@ const GAP = { x: 40, y: 14 }
 const BEND = 30
 const MOST_BOXES = 12
 
-export interface GraphLayout {
+interface GraphLayout {
   width: number
   height: number
   /** `index` is the group's. */

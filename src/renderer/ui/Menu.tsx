@@ -3,7 +3,7 @@ import { DropdownMenu } from 'radix-ui'
 import type { ReactNode } from 'react'
 import styles from './overlays.module.css'
 
-export interface MenuItem {
+interface MenuItem {
   label: string
   icon?: LucideIcon
   run: () => void

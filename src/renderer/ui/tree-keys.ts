@@ -6,7 +6,7 @@ export interface TreeRow {
   open?: boolean
 }
 
-export type TreeMove<Row> = { goTo: Row } | { fold: Row; open: boolean }
+type TreeMove<Row> = { goTo: Row } | { fold: Row; open: boolean }
 
 const PAGE = 10
 

@@ -31,7 +31,7 @@ export function sentence(text: string): Content {
   return sentenceParts(text).map((part) => (part.code ? markup`<code>${part.text}</code>` : part.text))
 }
 
-export interface CauseSetting {
+interface CauseSetting {
   anchor: string
   badge: Markup
   remarks: string[]

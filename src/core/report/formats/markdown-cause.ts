@@ -25,7 +25,7 @@ import { block, blocks, code, folded, link, plain, sentence } from './markdown-s
 
 const SHOWN = { trials: 8, openConfigLines: 16, idLength: 80 }
 
-export interface CauseSetting {
+interface CauseSetting {
   heading: string
   remarks: string[]
   /** Stands after the explanation, where the report has no summary to hold it, or has several runs. */

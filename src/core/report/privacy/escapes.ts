@@ -21,7 +21,7 @@ const ESCAPES: [string, (escape: string) => string][] = [
 ]
 const ESCAPE = new RegExp(ESCAPES.map(([source]) => `(${source})`).join('|'), 'g')
 
-export interface Unescaped {
+interface Unescaped {
   text: string
   /** Where a part of this text starts in the original, and how it is spelt there. */
   original: (start: number, part: string) => [start: number, part: string]

@@ -42,12 +42,12 @@ const IN_AN_EXPERIMENT =
   /(?:^|_)[\da-f]{5}_\d{5}(?:_|$)|_[\da-f]{8}_\d+_|^(?:experiment_state-|tuner\.pkl|trainer\.pkl)/
 const ONLY_IN_A_HOME = /^(?:ray_results|(?:ana|mini)conda\d?|\.[a-z]+)$/
 
-export interface Folder {
+interface Folder {
   name: string
   start: number
 }
 
-export interface PrivateFolder extends Folder {
+interface PrivateFolder extends Folder {
   /** It cannot be a person's, so its name is not searched for elsewhere. */
   isInHome: boolean
 }

@@ -42,7 +42,7 @@ export class Place {
   }
 }
 
-export type Rewrite = (text: string, place: Place) => string
+type Rewrite = (text: string, place: Place) => string
 
 const NOWHERE = new Place('', false)
 

@@ -4,7 +4,7 @@ import { escapeRegExp } from '../../../core/model/strings'
 /** More matches in one line than this are not marked. */
 const MOST_IN_LINE = 200
 
-export type Matcher = (text: string) => [start: number, end: number][]
+type Matcher = (text: string) => [start: number, end: number][]
 
 /** Throws a sentence for a bad expression. RE2 reads what ripgrep does, and takes linear time on any text. */
 export async function matcherOf({ pattern, regex, matchCase }: TextQuery): Promise<Matcher> {

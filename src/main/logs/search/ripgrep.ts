@@ -22,7 +22,7 @@ export interface GrepLine {
   isMatch: boolean
 }
 
-export interface Grep {
+interface Grep {
   /** The pattern, and how to match and print it. */
   options: string[]
   /** Matches after which ripgrep may leave a file. */

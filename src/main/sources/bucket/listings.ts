@@ -17,7 +17,7 @@ const SETTLES_IN = 10 * SECOND
 const IN_USE_FOR = 2 * MINUTE
 
 /** What lies directly under a prefix, by what follows the last slash in that prefix. */
-export interface Contents {
+interface Contents {
   files: Map<string, StoredObject>
   folders: Set<string>
   /** False where no key at all has the prefix. An empty folder may have a key of its own. */

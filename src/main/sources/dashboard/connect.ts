@@ -8,7 +8,7 @@ import { type ClusterLimits, Dashboard } from './dashboard'
 import { clusterSource } from './source'
 import { cleanToken } from './token'
 
-export interface ConnectOptions {
+interface ConnectOptions {
   /** Without it, this machine's Ray token is sent if the dashboard asks for one. */
   token?: string
   /** Cancels the connecting. */
@@ -18,7 +18,7 @@ export interface ConnectOptions {
   limits?: ClusterLimits
 }
 
-export interface ConnectedCluster {
+interface ConnectedCluster {
   location: Location
   /** Reads what only the dashboard knows of a run. */
   readerFor(options: ReadOptions): FurtherReader

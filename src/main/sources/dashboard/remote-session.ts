@@ -16,7 +16,7 @@ import {
 } from './state-api'
 import { WatchedList } from './watched-list'
 
-export interface ClusterState {
+interface ClusterState {
   jobs: JobRow[]
   actors: Map<string, ActorRow>
   tasks: TaskRow[]

@@ -63,7 +63,7 @@ const TaskRow = z.object({
 
 const DriverRow = z.object({ worker_id: z.string(), pid: number, end_time_ms: number })
 
-export type Version = z.infer<typeof Version>
+type Version = z.infer<typeof Version>
 export type NodeRow = z.infer<typeof NodeRow>
 export type JobRow = z.infer<typeof JobRow>
 export type ActorRow = z.infer<typeof ActorRow>

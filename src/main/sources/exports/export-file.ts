@@ -18,7 +18,7 @@ const MAY_BEGIN = new RegExp(
   'i',
 )
 
-export interface ExportFile {
+interface ExportFile {
   messages: Location
   /** The messages of the records at the file's start. */
   head: string
