@@ -74,7 +74,7 @@ test("a log past Monaco's limits has true line numbers, error stops, folds and f
   await expect(lines).not.toContainText('INFO')
 })
 
-test('the end of a large log shows before its lines are counted, and then gets their numbers', async ({
+test('the end of a large log is asked for before its lines are counted, and gets their numbers', async ({
   openWindow,
   host,
 }) => {
@@ -82,12 +82,13 @@ test('the end of a large log shows before its lines are counted, and then gets t
   const { folder, path } = runWithLog(10)
   const prepare = (page: Page) =>
     page.routeWebSocket(/socket/, (socket) => {
-      socket.connectToServer().onMessage((message) => {
-        hasShownUncounted ||= String(message).includes('"line":0')
-        socket.send(message)
+      const server = socket.connectToServer()
+      socket.onMessage((message) => {
+        hasAsked ||= String(message).includes('"takesUncounted":true')
+        server.send(message)
       })
     })
-  let hasShownUncounted = false
+  let hasAsked = false
   const page = await openWindow([folder], { prepare })
   await openFile(page, 'large.log')
   const { viewer, lines, position } = viewerOf(page)
@@ -95,7 +96,7 @@ test('the end of a large log shows before its lines are counted, and then gets t
   appendFileSync(path, `${`${'more '.repeat(20)}\n`.repeat(1e6)}last\n`)
   await expect(lines).toContainText('last')
   await expect(position).toHaveText('large.log:1000011')
-  expect(hasShownUncounted).toBe(true)
+  expect(hasAsked).toBe(true)
 })
 
 test('scrolling passes the edge of the window without a jump, and the scrollbar spans the file', async ({
