@@ -34,6 +34,12 @@ describe.each(FORMS)('from %s', (_form, inputsOf) => {
     expect(briefly(await read('rank-never-joins'))).toEqual(['ModuleNotFoundError train.py:7 x0'])
   })
 
+  test('the proxy’s error over a broken stream follows from the replica’s', async () => {
+    const run = await read('serve-stream-breaks')
+    expect(briefly(run)).toEqual(['IndexError train.py:8 x0'])
+    expect(run.causes[0].requests).toMatchObject({ deployment: 'Tokens', failed: 2 })
+  })
+
   test('an actor that catches errors, dies and is restarted ends nothing', async () => {
     const run = await read('retries-and-caught-errors')
     expect(run.causes).toEqual([])
@@ -55,6 +61,12 @@ test.each([
   const folder = program('rank-logs-and-exits')
   edit(pathsIn(folder, /19090\.err$/)[0], change)
   expect(briefly(await onlyRun(rayFolders(folder)))).toEqual(['lost x0'])
+})
+
+test('the user’s own error over a child’s exit status follows from the child’s traceback', async () => {
+  const folder = program('child-exits')
+  for (const input of [folder, consoleOf(folder)])
+    expect(briefly(await onlyRun([input]))).toEqual(['ZeroDivisionError train.py:3 x0'])
 })
 
 test('an unknown outcome points at a background task that died', async () => {

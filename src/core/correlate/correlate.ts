@@ -18,6 +18,7 @@ import { linkLostReplicas } from './links/replica-lost'
 import { linkRetries } from './links/retried'
 import { linkSameEnd, withProcess } from './links/same-end'
 import { linkSameProcess } from './links/same-process'
+import { linkSameRequest } from './links/same-request'
 import { linkSameTime } from './links/same-time'
 import { withoutTeardown } from './links/teardown'
 import { linkTimeouts } from './links/timed-out'
@@ -64,6 +65,7 @@ export function correlate(facts: RunFacts): Correlation {
   linkGroups(linking)
   linkLostReplicas(linking)
   linkPrintedAgain(linking)
+  linkSameRequest(linking)
 
   // Links that go by what came before and after.
   markProgress(linking)

@@ -8,6 +8,7 @@ import type { Linking } from '../linking'
 import { isBareAbort, isUnexplained } from '../questions'
 
 const GAVE_UP = /^(?:Empty|Full|BrokenBarrierError|GetTimeoutError)$/
+const EXIT_STATUS = /\b(?:exit(?:ed)?|return)[ _]?(?:with )?(?:code|status)\W{1,3}[1-9]/i
 const HELPER_GONE = /\bthread (?:has )?(?:died|exited)|^DataLoader worker \(pid/i
 /** Ray's words for a worker that ended without telling it. */
 const NO_WORD = /exits with a connection error/
@@ -71,7 +72,13 @@ export function linkSameProcess({ failures, incidents, workers, trials, facts }:
 function pointsAtOwnOutput(report: Failure): boolean {
   if (isUnexplained(report) || report.kind === 'exited') return true
   if (report.kind === 'crashed') return isBareAbort(report)
-  return isExit(report) || waitedForHelper(report) || className(report.root.type) === 'CalledProcessError'
+  return isExit(report) || waitedForHelper(report) || givesChildsStatus(report)
+}
+
+/** As `subprocess` words it, or the user's own code. */
+function givesChildsStatus({ root }: Failure): boolean {
+  const isUsers = root.frames.at(-1)?.owner === 'user'
+  return className(root.type) === 'CalledProcessError' || (isUsers && EXIT_STATUS.test(root.message.slice(0, 200)))
 }
 
 function isExit({ root }: Failure): boolean {
@@ -105,7 +112,7 @@ function originIn(output: Failure[], report: Failure): [Failure, Link] | null {
   }
   if (!report.userFrame && last?.userFrame && last.root.type === report.root.type) return [last, FULLER]
   if (waitedForHelper(report)) return paired(background.at(-1), WAITED)
-  if (className(report.root.type) === 'CalledProcessError') return paired(background.findLast(isOfScript), CHILD)
+  if (givesChildsStatus(report)) return paired(background.findLast(isOfChild), CHILD)
   return null
 }
 
@@ -119,8 +126,9 @@ function loggedLast(output: Failure[], report: Failure): [Failure, Link] | null 
   return !isRoutine && (apart < SAME_MOMENT || apart === Infinity) ? [last, VANISHED] : null
 }
 
-function isOfScript({ chain }: Failure): boolean {
-  return /^(?:<module>|_run_module_as_main)$/.test(chain.at(-1)?.frames[0]?.function ?? '')
+function isOfChild({ chain }: Failure): boolean {
+  const { file = '', function: name = '' } = chain.at(-1)?.frames[0] ?? {}
+  return /^(?:<module>|_run_module_as_main)$/.test(name) || /multiprocessing[\\/]process\.py$/.test(file)
 }
 
 /** What a process went down with. Ray often prints that twice, the second time with what went wrong next. */
