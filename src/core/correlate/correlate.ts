@@ -65,7 +65,6 @@ export function correlate(facts: RunFacts): Correlation {
   linkGroups(linking)
   linkLostReplicas(linking)
   linkPrintedAgain(linking)
-  linkSameRequest(linking)
 
   // Links that go by what came before and after.
   markProgress(linking)
@@ -75,6 +74,7 @@ export function correlate(facts: RunFacts): Correlation {
   linkTimeouts(linking)
   for (const { file } of facts.consoles)
     for (const failures of byJob(linking.failures, file)) linkByOrder({ ...linking, failures }, file)
+  linkSameRequest(linking)
   markGoodEnds(linking)
   failPrintedTrials(linking)
   explainEnd(linking)
