@@ -36,8 +36,8 @@ export function diagnoseText(text: LogText, context: ReadingContext): RunDiagnos
 
 /** What one failure says by itself. */
 export function explainFailure(origin: Failure, context: ReadingContext, config: Config | null = null): Finding {
-  const story = { origin, consequences: [], isOnFile: false, doubt: null }
-  return explainIncident(story, {
+  const part = { origin, consequences: [], isOnFile: false, doubt: null }
+  return explainIncident(part, {
     ...context,
     rayVersion: null,
     config,

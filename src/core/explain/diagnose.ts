@@ -17,7 +17,7 @@ import { mergeSetups } from '../model/setup'
 import type { ReadingContext } from '../observe/context'
 import { findRankSuspects, findSuspects } from '../suspects/suspects'
 import { groupKeyOf } from '../traceback/keys'
-import { explainIncident, type Story } from './explain-incident'
+import { explainIncident, type IncidentPart } from './explain-incident'
 import { extentOf } from './extent'
 import { noticedSummary } from './noticed-summary'
 import { lostNodeOf, onlyNodeOf, originOf } from './origin'
@@ -43,10 +43,10 @@ export function explainRun(
   const { trials: courses, workers } = correlation
   const courseOf = new Map(courses.map((course) => [course.id, course]))
   const setup = mergeSetups(facts.consoles.flatMap((each) => each.setup ?? []))
-  const explain = (story: Story, trialId: string | undefined): Finding => {
+  const explain = (part: IncidentPart, trialId: string | undefined): Finding => {
     const course = courseOf.get(trialId ?? '')
     const config = course?.unit ? course.config : null
-    return explainIncident(story, {
+    return explainIncident(part, {
       ...reading,
       rayVersion: facts.run.ray,
       config,
@@ -191,8 +191,8 @@ export function explainRun(
       if (!incident || !finding || !failure) return null
       if (failure === incident.origin) return finding
       const link = follows.get(failure)
-      const story = { ...incident, origin: ownOriginOf(failure, follows), shown: link ? [link] : [] }
-      const { chain, excerpts } = explain(story, undefined)
+      const part = { ...incident, origin: ownOriginOf(failure, follows), shown: link ? [link] : [] }
+      const { chain, excerpts } = explain(part, undefined)
       return { ...finding, chain, excerpts }
     },
   }

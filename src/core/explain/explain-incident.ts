@@ -33,25 +33,25 @@ export interface ExplainContext extends ReadingContext {
 }
 
 /** The part of an incident that one chain shows. */
-export type Story = Pick<Incident, 'origin' | 'consequences' | 'isOnFile' | 'doubt' | 'stalled'> & {
+export type IncidentPart = Pick<Incident, 'origin' | 'consequences' | 'isOnFile' | 'doubt' | 'stalled'> & {
   extent?: Extent
   /** The consequences to show, in place of one of each kind. */
   shown?: Consequence[]
 }
 
-export function explainIncident(story: Story, context: ExplainContext): Finding {
-  const links = story.consequences.filter(({ kind }) => kind !== 'came-after' || !story.isOnFile)
-  const shown = (story.shown ?? shownOf(story, links)).map((link) => ({ ...link, failure: exactly(link.failure) }))
+export function explainIncident(part: IncidentPart, context: ExplainContext): Finding {
+  const links = part.consequences.filter(({ kind }) => kind !== 'came-after' || !part.isOnFile)
+  const shown = (part.shown ?? shownOf(part, links)).map((link) => ({ ...link, failure: exactly(link.failure) }))
   // Ray drops repeated lines from a console, so the printing that is shown may lack the user's frames.
-  const reports = story.isOnFile ? shown : [...shown, ...links]
-  const origin = rootOf({ ...story, origin: exactly(story.origin), consequences: reports })
+  const reports = part.isOnFile ? shown : [...shown, ...links]
+  const origin = rootOf({ ...part, origin: exactly(part.origin), consequences: reports })
   const copies = new Map<ChainNode, ChainNode>()
   const chain = [origin, ...shown.map(({ failure }) => failure)].flatMap((each) => copied(each.chain, copies, context))
   const found = { ...origin, root: copies.get(origin.root) ?? origin.root }
   assignRoles(chain, found, new Map(shown.map(({ failure, reason }) => [copies.get(failure.root), reason])))
 
   const { root, userFrame, originLost, kind, subject } = found
-  const stall = story.stalled?.stall
+  const stall = part.stalled?.stall
   const statement = stall?.kind ?? found.statement
   const exceptions = inOrderRaised(chain)
   const texts = [origin, ...shown.map(({ failure }) => failure)].flatMap(({ text, otherText }) =>
@@ -62,16 +62,16 @@ export function explainIncident(story: Story, context: ExplainContext): Finding 
   const lines = excerpts.flatMap((excerpt) => excerpt.lines)
   const setup = mergeSetups([setupIn(lines), context.setup])
   // One firm link shows that the origin ended something, whatever else was only inferred.
-  const direct = shown.filter(({ follows, failure }) => follows === story.origin && !failure.signal)
+  const direct = shown.filter(({ follows, failure }) => follows === part.origin && !failure.signal)
   const restsOn = direct.find(({ confidence }) => confidence === 'high') ?? direct[0] ?? null
-  const { doubt, extent } = story
+  const { doubt, extent } = part
   const observed = { kind, statement, subject, stall, extent, link: restsOn, doubt, hiddenBy: hiddenBy(restsOn) }
   const explanation = classify(
     { root, userFrame, exceptions, lines, originLost, rayVersion, config, hasTrials, setup, observed },
     context.rules,
   )
   const ofChain = evidenceOf(found, exceptions, excerpts)
-  const ofStall = story.stalled?.evidence ?? []
+  const ofStall = part.stalled?.evidence ?? []
   const cited = [
     ...(found.source === 'dump' ? [...ofStall, ...ofChain] : [...ofChain, ...ofStall]),
     ...furtherEvidence(found, links, context),
@@ -102,7 +102,7 @@ export function explainIncident(story: Story, context: ExplainContext): Finding 
 }
 
 /** One of each kind that followed, those of the origin's own process first. */
-function shownOf({ origin, isOnFile }: Story, links: Consequence[]): Consequence[] {
+function shownOf({ origin, isOnFile }: IncidentPart, links: Consequence[]): Consequence[] {
   const kindOf = (failure: Failure): string => `${failure.root.type}|${groupKeyOf(failure)}`
   const follows = new Map(links.map((link) => [link.failure, link]))
   const isOwn = ({ failure }: Consequence): boolean => ownOriginOf(failure, follows) === origin

@@ -11,12 +11,15 @@ export function mutedCauses({ causes, recovered }: RunDiagnosis, { muted }: Mute
 /** `before` are muted causes as they were, and `now` is their runs as diagnosed again. */
 export function carriedMutes({ muted, mutedTitles }: Mutes, before: Cause[], now: RunDiagnosis[]): Mutes {
   const causes = now.flatMap((run) => [...run.causes, ...run.recovered])
-  const heirs = causes.filter((cause) => before.some((old) => isSameFailure(old, cause)))
-  const replaced = before.filter((old) => heirs.some((heir) => isSameFailure(old, heir)))
+  const renamed = causes.filter((cause) => before.some((old) => isSameFailure(old, cause)))
+  const replaced = before.filter((old) => renamed.some((cause) => isSameFailure(old, cause)))
   const kept = muted.filter((fingerprint) => !replaced.some((old) => old.fingerprint === fingerprint))
   return {
-    muted: [...new Set([...kept, ...heirs.map(({ fingerprint }) => fingerprint)])],
-    mutedTitles: { ...mutedTitles, ...Object.fromEntries(heirs.map(({ fingerprint, title }) => [fingerprint, title])) },
+    muted: [...new Set([...kept, ...renamed.map(({ fingerprint }) => fingerprint)])],
+    mutedTitles: {
+      ...mutedTitles,
+      ...Object.fromEntries(renamed.map(({ fingerprint, title }) => [fingerprint, title])),
+    },
   }
 }
 

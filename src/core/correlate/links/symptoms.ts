@@ -24,7 +24,7 @@ export function linkSymptoms(
   const stays = (symptom: Incident, origin: Incident | undefined): boolean => {
     if (!origin) return true
     const link = wasRaised(origin) ? CAME_AFTER : AFTER_LOGGED
-    // A trial's own report is part of its cause's story.
+    // A trial's own report belongs with its cause.
     incidents.link(origin, symptom, symptom.isOnFile ? { ...link, kind: 'same-process' } : link)
     origin.isFatal = true
     if (!causes.includes(origin)) causes.push(origin)
