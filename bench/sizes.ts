@@ -55,7 +55,8 @@ function benchManyTrials(folder: string): void {
 
 export async function benchSizes(scratch: string): Promise<void> {
   const path = join(scratch, 'sizes')
-  for (const bench of [benchRanks, benchManyRuns, benchManyTrials]) {
+  const benches: ((path: string) => void | Promise<void>)[] = [benchRanks, benchManyRuns, benchManyTrials]
+  for (const bench of benches) {
     await bench(path)
     rmSync(path, { recursive: true })
   }

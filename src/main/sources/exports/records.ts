@@ -89,7 +89,9 @@ function frameRecords(fields: unknown, columns: unknown): ExportRecord[] {
   if (!Array.isArray(fields) || !Array.isArray(columns) || !Array.isArray(columns[0])) return []
   const names = fields.map((field) => (isRecord(field) ? String(field.name) : ''))
   return columns[0].flatMap(
-    (_, row) => recordOf(Object.fromEntries(names.map((name, at) => [name, columns[at]?.[row]]))) ?? [],
+    (_, row) =>
+      recordOf(Object.fromEntries(names.map((name, at) => [name, (columns[at] as unknown[] | undefined)?.[row]]))) ??
+      [],
   )
 }
 
