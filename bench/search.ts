@@ -75,7 +75,5 @@ async function measureSearches(
   printRow({
     what: 'Listing the files, once before a first search or log',
     measured: ms(listing),
-    target: 'none',
-    met: true,
   })
 }

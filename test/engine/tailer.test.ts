@@ -46,20 +46,22 @@ async function follow(runs: DiagnosedRun[], most = Infinity) {
   return { tailer, news }
 }
 
-test('a live run that is slow to read is read less often, but every second', async () => {
+test('a live run that keeps changing at great cost is read every second, and a quiet one at once', async () => {
   const run = madeUpRun('run')
-  const diagnosis = await run.refresh()
-  const refresh = vi.spyOn(run, 'refresh').mockResolvedValue({ ...diagnosis, run: { ...diagnosis.run, state: 'live' } })
+  const read = await run.refresh()
+  const live = { ...read, run: { ...read.run, state: 'live' } }
+  const refresh = vi.spyOn(run, 'refresh').mockResolvedValue(live)
   await follow([run])
-  const readsIn10Seconds = async (cost) => {
-    readsTake(cost)
+  readsTake(100)
+  const readsIn10Seconds = async (answer) => {
+    refresh.mockImplementation(async () => answer())
     await vi.advanceTimersByTimeAsync(20_000)
     refresh.mockClear()
     await vi.advanceTimersByTimeAsync(10_000)
     return refresh.mock.calls.length
   }
-  expect(await readsIn10Seconds(500)).toBe(10)
-  expect(await readsIn10Seconds(0.1)).toBe(250)
+  expect(await readsIn10Seconds(() => ({ ...live }))).toBe(10)
+  expect(await readsIn10Seconds(() => live)).toBe(200)
 })
 
 test('a cause that is revised at once is news only in its last form', async () => {

@@ -34,6 +34,8 @@ export interface SavedTrial {
   startedAt: Time | null
   /** The names of the checkpoints that Tune keeps. */
   checkpoints?: string[]
+  /** Tune has counted no failure of it, and written no error file. */
+  neverFailed?: boolean
   result: TrialResult | null
 }
 

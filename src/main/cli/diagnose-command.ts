@@ -24,6 +24,8 @@ export interface DiagnoseOptions extends ReportOptions {
 
 /** Writes one report on the paths, or on the newest local run, and returns the exit status. */
 export async function diagnoseOnce(paths: string[], options: DiagnoseOptions): Promise<number> {
+  // V8 lets a large heap grow fourfold between collections. Only a long diagnosis has one, and a flag spoils bytecode.
+  setTimeout(() => process.getBuiltinModule('v8').setFlagsFromString('--heap-growing-percent=15'), 2000).unref()
   const baseline = await loadBaseline(options.baseline)
   const onProgress = paths.some(isBucketUrl) ? showProgress : undefined
   const { set, searched, warnings } = await openRuns(paths, { ...options, onProgress })

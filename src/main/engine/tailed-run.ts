@@ -5,10 +5,10 @@ import type { DiagnosedRun } from './diagnosed-run'
 import { FileHints } from './file-hints'
 
 const RESTING_INTERVAL = 1000
-/** A live run rests this many times as long as its reads have lately taken, so that a busy one is read in batches. */
-const REST_FACTOR = 30
-/** The share of the latest read in that time. One failure in a quiet run must not slow the next. */
-const LATEST_SHARE = 0.2
+/** A run that keeps changing is read in batches, so that it takes about this share of a core. */
+const BUSY_SHARE = 0.05
+/** Milliseconds of work that may come at once before that. Failures in a quiet run are never held back. */
+const BURST = 400
 
 /** Keeps one run's diagnosis current, with one refresh at a time. */
 export class TailedRun {
@@ -17,7 +17,8 @@ export class TailedRun {
   private readonly hints = new FileHints()
   private readonly refreshing = new SharedTask(() => this.read())
   private refreshedAt = 0
-  private readingTime = 0
+  /** Milliseconds spent on changes, less the share of the time that has passed since. */
+  private spent = 0
   private closed = false
 
   constructor(
@@ -36,7 +37,7 @@ export class TailedRun {
     const active = !this.problem && (this.diagnosis?.run.state === 'live' || this.hints.pending)
     // The absolute value: the clock may have been set back.
     return (
-      Math.abs(now - this.refreshedAt) >= Math.min(RESTING_INTERVAL, active ? this.readingTime * REST_FACTOR : Infinity)
+      Math.abs(now - this.refreshedAt) >= (active ? Math.max(0, this.spent - BURST) / BUSY_SHARE : RESTING_INTERVAL)
     )
   }
 
@@ -59,8 +60,10 @@ export class TailedRun {
     } catch (error) {
       this.problem = `${this.diagnosis?.run.name ?? this.run.id}: ${reasonOf(error)}`
     }
-    const took = this.isUnread || !before.diagnosis ? 0 : performance.eventLoopUtilization(began).active
-    this.readingTime += LATEST_SHARE * (Math.min(took, RESTING_INTERVAL / 10) - this.readingTime)
+    const isNews = !this.isUnread && this.diagnosis !== before.diagnosis
+    const took = isNews ? performance.eventLoopUtilization(began).active : 0
+    const left = Math.max(0, this.spent - Math.abs(Date.now() - this.refreshedAt) * BUSY_SHARE)
+    this.spent = Math.min(left + took, BURST + RESTING_INTERVAL * BUSY_SHARE)
     this.refreshedAt = Date.now()
     if (this.closed) return
     this.hints.watch(this.diagnosis?.run.state === 'live' ? this.run.activeFolders() : [])

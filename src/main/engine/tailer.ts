@@ -10,7 +10,7 @@ import type { RunSet } from './run-set'
 import { sameJson } from './run-update'
 import { TailedRun } from './tailed-run'
 
-const TICK = 40
+const TICK = 50
 const SCAN_INTERVAL = 1000
 /** A folder of thousands of runs is searched less often: it rests this many times as long as a search took. */
 const SCAN_REST = { factor: 30, longest: 5000 }

@@ -35,7 +35,7 @@ export interface RunReader {
   readonly startedAt: number | null
   /** The submission id of its job and Ray's own ids, also known without reading it. */
   readonly jobNames: string[]
-  /** Returns the same object while nothing has changed. Called up to 25 times a second on a live run. */
+  /** Returns the same object while nothing has changed. Called up to 20 times a second on a live run. */
   refresh(options?: RefreshOptions): Promise<RunFacts>
   files(): Promise<LocatedFile[]>
   metrics(trialId: string): Promise<TrialMetrics>

@@ -35,7 +35,7 @@ type Fields = (name: string) => Json | undefined
 // are pickles and statistics, so the few fields that matter are cut out of the escaped text and parsed alone.
 const DOCUMENT_START = '"{\\n  \\"'
 const WANTED_FIELD =
-  /\\n {2}\\"(?:trial_id|trainable_name|custom_trial_name|(?:relative_)?logdir|status|config|log_to_file|max_failures|start_time|checkpoint_manager|_?last_result)\\": /g
+  /\\n {2}\\"(?:trial_id|trainable_name|custom_trial_name|(?:relative_)?logdir|status|config|log_to_file|(?:max|num)_failures|error_filename|start_time|checkpoint_manager|_?last_result)\\": /g
 const DOCUMENT_END = '\\n}"'
 const NEXT_FIELD = ',\\n  \\"'
 
@@ -57,13 +57,14 @@ function escapedFields(document: string): Fields {
 function progressOf(
   field: Fields,
   { folderName }: SavedTrial,
-): Pick<SavedTrial, 'startedAt' | 'result' | 'checkpoints'> {
+): Pick<SavedTrial, 'startedAt' | 'result' | 'checkpoints' | 'neverFailed'> {
   const manager = field('checkpoint_manager')
   const pickle = isMapping(manager) ? stringOf(manager.value) : null
   const seconds = numberOf(field('start_time'))
   return {
     startedAt: seconds === null ? null : Math.round(seconds * SECOND),
     result: resultOf(field('last_result') ?? field('_last_result')),
+    neverFailed: field('num_failures') === 0 && field('error_filename') === null,
     checkpoints: pickle && folderName ? checkpointsInPickle(pickle, folderName) : [],
   }
 }

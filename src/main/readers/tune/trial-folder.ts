@@ -114,7 +114,7 @@ export class TrialFolder {
   async update(turn: Turn, resultPeriod: number): Promise<void> {
     if (!this.saved && !this.params) await this.readUnsaved()
     const blocks = this.blocks
-    await this.readErrors(turn)
+    if (this.saved?.status !== 'TERMINATED' || !this.saved.neverFailed) await this.readErrors(turn)
     if (!this.isSavedAsEnded && (this.blocks !== blocks || turn.isDue(this.resultCheckedAt, resultPeriod))) {
       await this.readResult()
       this.resultCheckedAt = turn.now
