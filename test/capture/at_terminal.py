@@ -8,6 +8,7 @@ import select
 import struct
 import sys
 import termios
+import time
 
 pid, terminal = pty.fork()
 if pid == 0:
@@ -23,6 +24,8 @@ screen, position = b"", 0
 for action, value in json.loads(sys.argv[1]):
     if action == "type":
         os.write(terminal, value.encode())
+    elif action == "pause":
+        time.sleep(value)
     elif action == "resize":
         resize(*value)
     else:

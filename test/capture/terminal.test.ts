@@ -65,6 +65,8 @@ print('got', input('second? ').upper())`
       ['type', '\x1a'],
       ['see', 'Stopped'],
       ['see', 'prompt> '],
+      // The shell waits only for its own child. Until the program has stopped too, it can take what is typed.
+      ['pause', 1],
       ['type', 'fg\n'],
       ['see', 'program.py'],
       ['type', 'two\n'],
