@@ -21,6 +21,7 @@ export function loadFromCodeCache(): () => void {
   const isBuilding = process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
   const scripts = new Map<string, Script>()
   require.extensions['.cjs'] = (loaded, filename) => {
+    if (!isBuilding && !existsSync(cacheOf(filename))) return require.extensions['.js'](loaded, filename) as void
     const bytes = readFileSync(filename)
     const cachedData = bytecodeOf(filename, bytes)
     const source = bytes.toString()

@@ -35,11 +35,8 @@ export async function diagnoseOnce(paths: string[], options: DiagnoseOptions): P
     const scan = await set.scan({ onProgress, thorough: true })
     const missing = searched ? [] : inputs.missing.map((path) => `${path}: no such file or folder.`)
     const unreadable = [...inputs.failures, ...missing]
-    if (options.stacks)
-      warnings.push(
-        ...(await (await import('./take-stacks')).takeStacksOf(searched ? scan.runs.slice(0, 1) : scan.runs)),
-      )
     const wanted = searched ? scan.runs.slice(0, 1) : scan.runs
+    if (options.stacks) warnings.push(...(await (await import('./take-stacks')).takeStacksOf(wanted)))
     const overlaps = paths.every(isBucketUrl) && wanted.every(({ standsAlone }) => standsAlone)
     const read = async (run: DiagnosedRun): Promise<RunDiagnosis | []> => {
       try {
