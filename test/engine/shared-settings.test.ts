@@ -16,6 +16,16 @@ test('two windows keep each other’s places, and a removal stays one', async ()
   expect((await first.api.changeSettings({ places: [a, c] })).places).toEqual([c, b])
 })
 
+test('a cause that another window has muted keeps its title', async () => {
+  const { api } = await startEngine()
+  const seen = await api.settings()
+  await api.changeSettings({ muted: ['a'], mutedTitles: { a: 'A typo' } }, seen)
+  const both = await api.changeSettings({ muted: ['b'], mutedTitles: { b: 'A hang' } }, seen)
+  expect(both.mutedTitles).toEqual({ a: 'A typo', b: 'A hang' })
+  const { mutedTitles } = await api.changeSettings({ muted: ['b'], mutedTitles: { b: 'A hang' } }, both)
+  expect(mutedTitles).toEqual({ b: 'A hang' })
+})
+
 test('a change made from settings that have changed since loses nothing', async () => {
   const { api } = await startEngine()
   const seen = await api.settings()

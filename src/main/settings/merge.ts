@@ -3,8 +3,8 @@ import type { Settings } from '../../core/model/settings'
 import { isRecord } from '../../core/text/json'
 
 /**
- * A window sends whole lists, made from the settings as it has `seen` them. This makes the same additions and removals
- * in the `saved` lists, and so keeps what others have changed since.
+ * A window sends whole lists and maps, made from the settings as it has `seen` them. This makes the same additions and removals
+ * in the `saved` ones, and so keeps what others have changed since.
  */
 export function mergeChange(change: Partial<Settings>, seen: Partial<Settings>, saved: Settings): Partial<Settings> {
   return merge(change, seen, saved) as Partial<Settings>
@@ -12,10 +12,12 @@ export function mergeChange(change: Partial<Settings>, seen: Partial<Settings>, 
 
 function merge(wanted: unknown, seen: unknown, saved: unknown): unknown {
   if (Array.isArray(wanted) && Array.isArray(seen) && Array.isArray(saved)) return mergeLists(wanted, seen, saved)
-  if (!isRecord(wanted) || !isRecord(seen) || !isRecord(saved)) return wanted
-  return Object.fromEntries(
-    Object.entries(wanted).map(([name, value]) => [name, merge(value, seen[name], saved[name])]),
-  )
+  if (Array.isArray(wanted) || !isRecord(wanted) || !isRecord(saved)) return wanted
+  const known = isRecord(seen) ? seen : {}
+  return Object.fromEntries([
+    ...Object.entries(saved).filter(([name]) => !(name in known)),
+    ...Object.entries(wanted).map(([name, value]) => [name, merge(value, known[name], saved[name])]),
+  ])
 }
 
 function mergeLists(wanted: unknown[], seen: unknown[], saved: unknown[]): unknown[] {
