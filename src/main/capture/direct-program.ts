@@ -55,7 +55,8 @@ export function runDirectly(launch: Launch): Promise<ProgramEnd> {
     if (!reachedProgram && !(signal === 'SIGHUP' && ignoresHangUp)) child.kill(signal)
   })
   return new Promise<ProgramEnd>((settle) => {
-    child.on('error', (error) => settle({ error: errorCode(error) ?? 'EIO' }))
+    // A signal that cannot be passed on, as to `sudo`, is reported here too, while the program goes on.
+    child.on('error', (error) => child.pid === undefined && settle({ error: errorCode(error) ?? 'EIO' }))
     child.on('exit', (code, signal) => {
       const finish = (): void => settle(signal ? { signal } : { code: code ?? 1 })
       child.on('close', finish)
