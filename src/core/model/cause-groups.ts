@@ -41,7 +41,7 @@ export function groupCauses<Kind extends Cause>(
   return groups.sort((a, b) => Number(a.isEarlyEnd) - Number(b.isEarlyEnd))
 }
 
-/** Whether a run's own error says something that the one which stands for its group does not. */
+/** Whether a run's error message differs from that of its group's first run. */
 export function hasOwnMessage({ cause }: Occurrence, { occurrences: [first] }: CauseGroup): boolean {
   return cause.root.message !== first.cause.root.message
 }

@@ -22,7 +22,7 @@ export interface SessionFacts {
   hasHeadLogs: boolean
   /** The submission id and Ray's own ids of the job whose end is the run's. Null where all the session's jobs are. */
   jobs: string[] | null
-  /** The driver and workers that are taken for its job's may be another's. */
+  /** The job was matched to the run by a guess, so its driver and workers may be another run's. */
   isJobGuessed?: boolean
   /** When the run's jobs ended, or else when the logs do. */
   endedAt: WallTime | null

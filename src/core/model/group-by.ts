@@ -7,7 +7,9 @@ export function groupBy<Item, Key>(
   for (const item of items) {
     const key = keyOf(item)
     if (key === null || key === undefined) continue
-    if (groups.get(key)?.push(item) === undefined) groups.set(key, [item])
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
   }
   return groups
 }

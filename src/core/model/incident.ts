@@ -20,7 +20,7 @@ export interface Link {
   kind: LinkKind
   /** A sentence about the failure that follows. */
   reason: string
-  /** The most that a cause can have which rests on this link. */
+  /** A cause that rests on this link gets no higher confidence. */
   confidence: Confidence
   /** A sentence for the cause's explanation, where the link is an inference. */
   doubt?: string

@@ -70,7 +70,7 @@ export type Setting =
   | 'environment'
   /** Work that Ray says it goes on without, such as a block that Data may leave out. */
   | 'skipped'
-  /** Train's or Data's last word on work that it gave up. */
+  /** Train's or Data's final error for work that it gave up. */
   | 'gave-up'
   /** The last line of a driver, or the last that says that a trial failed. */
   | 'last-line'
@@ -147,7 +147,7 @@ export interface Failure extends Seen, ParsedChain {
   isLastOutput?: boolean
   /** For a line that stands for others in the same words: how many there are, and where the last one is. */
   repeats?: { count: number; lastPosition: number }
-  /** Set where `chain` and `text` are those of another failure in the same words. It parses this one's own. */
+  /** Set where `chain` and `text` are borrowed from another failure in the same words. Parses this failure itself. */
   own?: () => ParsedChain
 }
 
@@ -162,7 +162,7 @@ export interface Retry extends Seen {
 
 export interface Headway extends Seen {
   kind: 'progress'
-  /** `step` is the program's own count; the others are Ray's word. */
+  /** `step` is the program's own count; the others are printed by Ray. */
   sign: 'step' | 'trial-report' | 'trial-finished' | 'train-report' | 'workers-started' | 'dataset' | 'requests'
   /** Such as `step 12`; for `requests` the id of a deployment; for `dataset`, `began`, `finished` or `failed`. */
   mark: string
@@ -187,7 +187,7 @@ export interface Ending extends Seen {
   evidence: Evidence
 }
 
-/** A console's word that a job was submitted, or that a driver or a training started. */
+/** A console says that a job was submitted, or that a driver or a training started. */
 export interface Beginning extends Seen {
   kind: 'began'
   unit: 'job' | 'driver' | 'training'

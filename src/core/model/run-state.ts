@@ -19,13 +19,13 @@ export interface Vitals {
 }
 
 export function runState(vitals: Vitals): RunState {
-  const over = vitals.hasUnfinishedWork ? 'dead' : 'finished'
-  if (vitals.driver === 'ended') return over
+  const ended = vitals.hasUnfinishedWork ? 'dead' : 'finished'
+  if (vitals.driver === 'ended') return ended
   if (vitals.driver === 'running' && vitals.hasUnfinishedWork) return 'live'
-  const patience =
+  const longestQuiet =
     vitals.hasHeartbeat || !vitals.hasUnfinishedWork
       ? QUIET_WITH_HEARTBEAT
       : Math.max(QUIET_WITHOUT_HEARTBEAT, MISSED_REPORTS * vitals.reportInterval)
   // A time far in the future comes from another zone, and shows nothing.
-  return vitals.activeAt !== null && Math.abs(vitals.now - vitals.activeAt) < patience ? 'live' : over
+  return vitals.activeAt !== null && Math.abs(vitals.now - vitals.activeAt) < longestQuiet ? 'live' : ended
 }

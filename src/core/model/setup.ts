@@ -8,7 +8,7 @@ export interface Setup {
   uses: string[]
   /** Values by the name that was typed: a Hydra key without its `+`, or a flag with its dashes. */
   settings: Record<string, string>
-  /** The text holds the driver's word that it has Ray, so it is the run's own console and no excerpt. */
+  /** The text shows the driver starting or joining Ray, so it is the run's whole console and not an excerpt. */
   showsStart: boolean
 }
 

@@ -1,4 +1,4 @@
-// What the name of a worker's actor or task says of the unit that it is.
+// What the name of an actor, a task or a file says of its unit.
 
 const REPLICA = /^ServeReplica:(?:([^:.]+):)?([^:.(]+)/
 const OPERATOR_ACTOR = /^MapWorker\((.+)\)$/
@@ -36,4 +36,10 @@ export function operatorNamed(worker: string | undefined): string | null {
 /** The actors that Ray's libraries start for themselves. */
 export function isRaysOwnActor(worker: string | undefined): boolean {
   return RAYS_OWN.test(calledIn(worker ?? ''))
+}
+
+/** The rank in a name such as `rank_3.log`, `rank3/stack.txt` or `Worker[rank=3]`. */
+export function rankIn(name: string): number | null {
+  const rank = /(?<!local[_ -]?|node[_ -]?)(?<![a-z])rank[\s_=:-]{0,3}(\d{1,6})(?!\d)/i.exec(name)?.[1]
+  return rank === undefined ? null : Number(rank)
 }

@@ -1,7 +1,7 @@
 // The lines of a program's output that say what a rank waits for.
 import { SECOND } from '../model/clock'
 import type { CollectiveRecord, MissingRanks, Operation, ProcessGroup } from '../model/waits'
-import { rankIn } from '../stacks/frames'
+import { rankIn } from '../model/unit-names'
 import { RAS_HINT, readRasText } from '../stacks/ras-text'
 import type { Output } from './output'
 

@@ -1,6 +1,7 @@
 // One rank's dump of PyTorch's Flight Recorder, from a pickle or from JSON.
 import { DUMP_LIMITS, TEXT_LIMITS } from '../limits'
 import type { CodePaths } from '../model/facts'
+import { memoize } from '../model/memoize'
 import type { Seen } from '../model/observation'
 import type { CollectiveRecord, Counts, Operation, ProcessGroup } from '../model/waits'
 import { frameAt } from './frames'
@@ -12,17 +13,10 @@ const SAME_SIZES = /^(?:all_?reduce|broadcast|reduce)$/
 const MOST_LISTS = 20_000
 
 // Each rank of a group lists the same members, and those of the default group are thousands.
-const rankLists = new Map<string, number[]>()
+const ranksIn = memoize(MOST_LISTS, (text) => (text.match(/\d+/g) ?? []).slice(0, DUMP_LIMITS.ranks).map(Number))
 
 function ranksOf(value: unknown): number[] {
-  const text = Array.isArray(value) ? value.slice(0, DUMP_LIMITS.ranks).map(stringOf).join() : stringOf(value)
-  let ranks = rankLists.get(text)
-  if (!ranks) {
-    if (rankLists.size > MOST_LISTS) rankLists.clear()
-    ranks = (text.match(/\d+/g) ?? []).slice(0, DUMP_LIMITS.ranks).map(Number)
-    rankLists.set(text, ranks)
-  }
-  return ranks
+  return ranksIn(Array.isArray(value) ? value.slice(0, DUMP_LIMITS.ranks).map(stringOf).join() : stringOf(value))
 }
 
 export function isFlightDump(value: unknown): boolean {
@@ -47,10 +41,8 @@ export function readFlightDump(value: unknown, rank: number, seen: Seen, codePat
     })
   }
 
-  const pending: Operation[] = []
   /** For each group, the peers of its finished sends and receives, and undefined for a finished collective. */
   const finishedIn = new Map<ProcessGroup, Set<number | undefined>>()
-  const framed = new Set<string>()
   const open: [Operation, Fields][] = []
   for (const entry of listOf(dump.entries).slice(-DUMP_LIMITS.entries).map(fieldsOf).reverse()) {
     const names = listOf(entry.process_group)
@@ -73,12 +65,14 @@ export function readFlightDump(value: unknown, rank: number, seen: Seen, codePat
     group.counts ??= { enqueued: operation.number, completed: operation.number }
     if (!isDone) group.counts.completed = operation.number - 1
   }
-  for (const [operation, entry] of open.reverse()) {
-    const isFirst = framed.size < framed.add(operation.group).size
-    if (isFirst) operation.frames = framesOf(entry, codePaths)
+  // A group is held up by its oldest unfinished operation, so only that one needs its frames.
+  const groupsWithFrames = new Set<string>()
+  const pending = open.reverse().map(([operation, entry]) => {
+    if (!groupsWithFrames.has(operation.group)) operation.frames = framesOf(entry, codePaths)
+    groupsWithFrames.add(operation.group)
     if (entry.state === 'started') operation.hasStarted = true
-    pending.push(operation)
-  }
+    return operation
+  })
 
   matchIds([...groups.values()], [...countsById.keys()])
   // Gloo lists the members of one group only, which is the default one if it has no other.

@@ -1,14 +1,15 @@
 // Whose code a frame of a dump is. py-spy cuts each path down to its package, which hides where it is installed.
 import type { CodePaths } from '../model/facts'
 import type { CodeLocation, Frame, FrameOwner } from '../model/finding'
+import { memoize } from '../model/memoize'
 import { ownerOf } from '../traceback/frame-owner'
 
-const names = (list: string): string => list.trim().split(/\s+/).join('|')
+const anyOf = (list: string): string => list.trim().split(/\s+/).join('|')
 
-const STANDARD_MODULE = names(`threading queue socket ssl selectors subprocess contextlib runpy functools shutil pickle
+const STANDARD_MODULE = anyOf(`threading queue socket ssl selectors subprocess contextlib runpy functools shutil pickle
   os pathlib tempfile copy inspect socketserver zipfile tarfile gzip codecs genericpath posixpath glob sched _weakrefset
   weakref traceback warnings typing random enum pdb bdb cmd`)
-const PACKAGE = names(`asyncio concurrent multiprocessing importlib json logging http urllib collections ctypes re
+const PACKAGE = anyOf(`asyncio concurrent multiprocessing importlib json logging http urllib collections ctypes re
   encodings torch torchvision torchdata triton tensorflow keras jax jaxlib flax numpy scipy pandas pyarrow sklearn xgboost
   lightgbm transformers datasets accelerate peft trl tokenizers safetensors huggingface_hub deepspeed megatron
   transformer_engine flash_attn lightning lightning_fabric pytorch_lightning horovod cupy vllm sglang verl openrlhf
@@ -19,7 +20,8 @@ const SHORTENED_LIBRARY = new RegExp(`^(?:(?:${STANDARD_MODULE})\\.py$|(?:${PACK
 const PYTHON_FILE = /\.py[cw]?$|^<.*>$|^In\[/
 const MOST_KNOWN = 50_000
 
-const owners = new WeakMap<CodePaths, Map<string, FrameOwner>>()
+/** Thousands of ranks run the same few files. */
+const ownerFinders = new WeakMap<CodePaths, (file: string) => FrameOwner>()
 
 function ownerIn(file: string, codePaths: CodePaths): FrameOwner {
   if (!PYTHON_FILE.test(file)) return 'native'
@@ -29,16 +31,7 @@ function ownerIn(file: string, codePaths: CodePaths): FrameOwner {
 }
 
 export function frameAt({ file, line, function: name }: CodeLocation, logLine: number, codePaths: CodePaths): Frame {
-  // Thousands of ranks run the same few files.
-  let known = owners.get(codePaths)
-  if (!known || known.size > MOST_KNOWN) owners.set(codePaths, (known = new Map<string, FrameOwner>()))
-  let owner = known.get(file)
-  if (!owner) known.set(file, (owner = ownerIn(file, codePaths)))
-  return { file, line, function: name, owner, logLine }
-}
-
-/** The rank in a name such as `rank_3.log`, `rank3/stack.txt` or `Worker[rank=3]`. */
-export function rankIn(name: string): number | null {
-  const rank = /(?<!local[_ -]?|node[_ -]?)(?<![a-z])rank[\s_=:-]{0,3}(\d{1,6})(?!\d)/i.exec(name)?.[1]
-  return rank === undefined ? null : Number(rank)
+  let findOwner = ownerFinders.get(codePaths)
+  if (!findOwner) ownerFinders.set(codePaths, (findOwner = memoize(MOST_KNOWN, (path) => ownerIn(path, codePaths))))
+  return { file, line, function: name, owner: findOwner(file), logLine }
 }

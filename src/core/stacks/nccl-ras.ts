@@ -90,6 +90,7 @@ export function rasRecords(communicators: Communicator[], seen: Seen): Collectiv
     const fewest = new Map<string, number>()
     for (const { launches } of members)
       for (const [kind, count] of launches ?? []) fewest.set(kind, Math.min(count, fewest.get(kind) ?? count))
+    // What some member has not launched cannot have finished.
     const completed = [...fewest.values()].reduce((sum, count) => sum + count, 0)
     for (const member of members) {
       if (!member.launches) {
@@ -100,7 +101,6 @@ export function rasRecords(communicators: Communicator[], seen: Seen): Collectiv
       const enqueued = own.reduce((sum, [, count]) => sum + count, 0)
       const record = recordOf(member, `has launched ${enqueued} collectives in ${name}`)
       record.groups.push({ name, description: '', ranks, counts: { enqueued, completed } })
-      // What some member has not launched cannot have finished.
       const [ahead] = own.find(([kind, count]) => count > (fewest.get(kind) ?? 0)) ?? []
       if (ahead) record.pending.push({ group: name, name: ahead, number: completed + 1 })
     }

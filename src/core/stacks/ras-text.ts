@@ -54,7 +54,8 @@ export function readRasText(input: StackInput): CollectiveRecord[] {
   })
   for (const [name, members] of silent)
     if (!tallies.has(name)) communicators.push({ name, isWhole: sizes.get(name) === gpus, members })
-  return rasRecords(joined(communicators), { ...input.seenAt(position), process: null })
+  shareProcesses(communicators)
+  return rasRecords(communicators, { ...input.seenAt(position), process: null })
 }
 
 function parse(input: StackInput, first: number): Report {
@@ -126,13 +127,13 @@ function sizeOf(tallies: Tally[]): number {
   return Math.min(size, DUMP_LIMITS.ranks)
 }
 
-/** The unnamed ranks are those that are left. Where they are at several counts, nothing says which is at which. */
+/** Ranks that are only counted get the numbers that no named rank has, unless they are at several counts. */
 function membersOf(name: string, tallies: Tally[], isWhole: boolean, silent: RasRank[]): RasRank[] {
   const named = new Map(tallies.flatMap((tally) => tally.named).map((member) => [member.rank, member]))
   const kinds = [...new Set(tallies.map(({ kind }) => kind))]
   const unnamedOf = (kind: string): Tally[] =>
     tallies.filter((tally) => tally.kind === kind && tally.named.length < tally.size)
-  const isKnown = kinds.every((kind) => unnamedOf(kind).length <= 1)
+  const hasOneUsualCount = kinds.every((kind) => unnamedOf(kind).length <= 1)
   const usual = new Map(
     kinds.flatMap((kind) => unnamedOf(kind).slice(0, 1)).map(({ kind, launched }) => [kind, launched]),
   )
@@ -144,13 +145,12 @@ function membersOf(name: string, tallies: Tally[], isWhole: boolean, silent: Ras
   const members = [...named.values(), ...silent]
   const size = sizeOf(tallies) + silent.length
   let rank = 0
-  for (const { kind, launched, size: count, cited } of unnamedOf(
-    kinds.find((each) => unnamedOf(each).length > 1) ?? kinds[0] ?? '',
-  )) {
+  const isRanked = isWhole && hasOneUsualCount
+  const unevenKind = kinds.find((each) => unnamedOf(each).length > 1)
+  for (const { kind, launched, size: count, cited } of unnamedOf(unevenKind ?? kinds[0] ?? '')) {
     const launches = new Map([...usual, [kind, launched]])
     for (let left = count; left > 0 && members.length < size; left--) {
       while (taken.has(rank)) rank++
-      const isRanked = isWhole && isKnown
       members.push({
         key: `${isRanked ? 'rank' : name} ${rank}`,
         rank: isRanked ? rank : null,
@@ -165,12 +165,11 @@ function membersOf(name: string, tallies: Tally[], isWhole: boolean, silent: Ras
 }
 
 /** A rank may be named in one communicator of the whole job, and only counted in another. */
-function joined(communicators: Communicator[]): Communicator[] {
+function shareProcesses(communicators: Communicator[]): void {
   const members = communicators.flatMap(({ isWhole, members: own }) => (isWhole ? own : []))
   const named = new Map(members.filter(({ process }) => process).map((member) => [member.rank, member]))
   for (const member of members) {
     const { key, process } = (member.rank !== null && named.get(member.rank)) || member
     Object.assign(member, { key, process })
   }
-  return communicators
 }

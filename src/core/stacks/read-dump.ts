@@ -1,12 +1,12 @@
 // A file that holds nothing but stacks or a record of collectives, told by its content.
 import type { CodePaths } from '../model/facts'
 import type { Seen } from '../model/observation'
+import { rankIn } from '../model/unit-names'
 import type { CollectiveRecord, StackSample } from '../model/waits'
 import { decodeText } from '../text/decode'
 import { parseJson } from '../text/json'
 import { readText } from '../text/read-text'
 import { isFlightDump, readFlightDump } from './flight-recorder'
-import { rankIn } from './frames'
 import { isRasReport, readRasReport, withCommas } from './nccl-ras'
 import { isPickle, readPickle, UnreadableDump } from './pickle'
 import { readRasText } from './ras-text'
@@ -14,7 +14,7 @@ import { readSpyJson } from './spy-json'
 import { isThreadHeading, readStacks } from './stack-text'
 
 export type Dumped = StackSample | CollectiveRecord
-export type DumpFormat = 'pickle' | 'json' | 'stacks' | 'ras'
+type DumpFormat = 'pickle' | 'json' | 'stacks' | 'ras'
 
 /** The bytes that `formatOf` needs. */
 export const DUMP_HEAD = 8192
@@ -39,7 +39,7 @@ export function readDump(bytes: Uint8Array, seen: Seen, codePaths: CodePaths): D
   const [name = '', folder = ''] = seen.file.split(/[\\/]/).reverse()
   const namedRank = rankIn(name) ?? rankIn(folder)
   const format = isPickle(bytes) ? 'pickle' : formatOf(bytes.subarray(0, DUMP_HEAD))
-  const ranked = (samples: StackSample[]): StackSample[] => {
+  const withNamedRank = (samples: StackSample[]): StackSample[] => {
     // `py-spy dump --subprocesses` prints the rank's own process, and then its children.
     const own = samples.filter(({ text }) => !text.lines.some((line) => line.text.startsWith('Parent Process ')))
     const isOneProcess = new Set(own.map(({ process }) => process?.pid)).size === 1
@@ -52,11 +52,11 @@ export function readDump(bytes: Uint8Array, seen: Seen, codePaths: CodePaths): D
     const { lines } = readText(bytes, seen.file)
     const stripped = (position: number) => ({ text: lines[position]?.text ?? '', speaker: '' })
     const input = { lines, stripped, seenAt: (position: number) => ({ ...seen, position }) }
-    return format === 'ras' ? readRasText(input) : ranked(readStacks(input, codePaths).samples)
+    return format === 'ras' ? readRasText(input) : withNamedRank(readStacks(input, codePaths).samples)
   }
 
   const value = format === 'pickle' ? readPickle(bytes) : jsonIn(decodeText(bytes))
-  if (Array.isArray(value)) return ranked(readSpyJson(value, seen, codePaths))
+  if (Array.isArray(value)) return withNamedRank(readSpyJson(value, seen, codePaths))
   if (isRasReport(value)) return readRasReport(value, seen)
   if (!isFlightDump(value)) throw new UnreadableDump('is no Flight Recorder dump')
   const rank = rankIn(name) ?? /(?<!\d)(\d{1,6})(?:\.[a-z]+)*$/i.exec(name)?.[1] ?? namedRank

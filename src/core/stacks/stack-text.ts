@@ -2,13 +2,15 @@
 import { TEXT_LIMITS } from '../limits'
 import type { CodePaths } from '../model/facts'
 import type { CodeLocation } from '../model/finding'
+import { memoize } from '../model/memoize'
 import type { Seen } from '../model/observation'
 import type { Line } from '../model/text'
+import { rankIn } from '../model/unit-names'
 import type { StackSample, ThreadStack } from '../model/waits'
 import type { StrippedLine } from '../text/prefixes'
 import { isCrashHeadline } from '../traceback/crash-reader'
 import { readFrame } from '../traceback/frame-line'
-import { frameAt, rankIn } from './frames'
+import { frameAt } from './frames'
 
 /** Each dump has a line that holds one of these. */
 export const STACK_HINT = 'Thread [0-9]|hread 0x'
@@ -30,6 +32,7 @@ const LEAD_LINES = 8
 
 type Style = 'py-spy' | 'faulthandler' | 'plain'
 
+/** A dump that is being read. */
 interface Draft {
   sample: StackSample
   style: Style | null
@@ -38,6 +41,7 @@ interface Draft {
   isCrash: boolean
 }
 
+/** One of the processes whose lines are mixed in the text. */
 interface Speaker {
   draft: Draft | null
   /** Its latest lines that are no part of a dump. */
@@ -63,6 +67,7 @@ export function isThreadHeading(text: string): boolean {
 /** The stacks of a crash belong to that crash, and are left out. */
 export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStacks {
   const { lines } = input
+  if (!lines.some(({ text }) => MAY_BE_THREAD.test(text))) return { samples: [], positions: new Set() }
   const drafts: Draft[] = []
   const speakers = new Map<string, Speaker>()
 
@@ -85,9 +90,13 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
     return speaker.draft
   }
 
+  /** Adds a line to its process's dump. False if it is no part of one. */
   function take(speaker: Speaker, text: string, position: number): boolean {
     let match = PROCESS.exec(text)
-    if (match) return Boolean(begin(speaker, position, Number(match[1]), match[2]))
+    if (match) {
+      begin(speaker, position, Number(match[1]), match[2])
+      return true
+    }
     if (isThreadHeading(text)) {
       match = SPY_THREAD.exec(text)
       const style = match ? 'py-spy' : text.startsWith('#') ? 'plain' : 'faulthandler'
@@ -99,7 +108,8 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
       draft.threadIds.add(id)
       const name = match ? match[3] : HANDLER_THREAD.exec(text)?.[2]
       const isActive = match?.[2] ? match[2] === 'active' : null
-      return draft.sample.threads.push({ id, name: name ?? null, isActive, frames: [] }) > 0
+      draft.sample.threads.push({ id, name: name ?? null, isActive, frames: [] })
+      return true
     }
     const { draft } = speaker
     if (!draft) return false
@@ -119,11 +129,7 @@ export function readStacks(input: StackInput, codePaths: CodePaths): PrintedStac
     return isCode
   }
 
-  for (
-    let position = lines.some(({ text }) => MAY_BE_THREAD.test(text)) ? 0 : Infinity;
-    position < lines.length;
-    position++
-  ) {
+  for (let position = 0; position < lines.length; position++) {
     const stripped = input.stripped(position)
     const text = stripped.text.trim()
     if (text === '') continue
@@ -155,14 +161,7 @@ function hasFrames({ frames }: ThreadStack): boolean {
 }
 
 /** Thousands of ranks print the same few lines. */
-const spyFrames = new Map<string, CodeLocation | null>()
-
-function spyFrame(text: string): CodeLocation | null {
-  if (spyFrames.size > MOST_KNOWN_LINES) spyFrames.clear()
-  let location = spyFrames.get(text)
-  if (location === undefined) spyFrames.set(text, (location = readSpyFrame(text)))
-  return location
-}
+const spyFrame = memoize(MOST_KNOWN_LINES, readSpyFrame)
 
 function readSpyFrame(printed: string): CodeLocation | null {
   const text = printed.replace(REMARK, '')

@@ -14,20 +14,18 @@ export interface Column {
   /** Its distinct values: the first `numeric` are numbers, ascending. */
   levels: Level[]
   numeric: number
-  /** For each trial the index of its level, or -1 where it is not known. */
+  /** For each unit the index of its level, or -1 where it is not known. */
   levelOf: Int32Array
 }
 
-// Every cause of a run is held against the same trials.
+// Every cause of a run is compared with the same trials.
 const lastBuilt = new WeakMap<Trial, { trials: Trial[]; columns: Column[] }>()
 
 export function columnsOf(trials: Trial[]): Column[] {
   const [first] = trials
   if (!first) return []
   const built = lastBuilt.get(first)
-  if (built && sameItems(built.trials, trials)) {
-    return built.columns
-  }
+  if (built && sameItems(built.trials, trials)) return built.columns
   const nodes = trials.map((trial) => mainAttempt(trial)?.node ?? undefined)
   const columns = [
     ...parameterColumns(trials),

@@ -61,10 +61,10 @@ export function searchColumn(column: Column, rows: number[], hasCause: boolean[]
     offer('fitted', { from: numbers[from]!, to: numbers[to]! }, sum(sizes, numbers.slice(from, to + 1)), numberHits)
   }
 
-  const struck = others.filter((level) => hits[level]! > 0)
-  if (struck.length > 1 && struck.length <= MOST_VALUES_IN_A_SET) {
-    search.fittedTried += (MOST_VALUES_IN_A_SET - 1) * Math.exp(logChoose(others.length, struck.length))
-    offer('fitted', struck, sum(sizes, struck), sum(hits, struck))
+  const withHits = others.filter((level) => hits[level]! > 0)
+  if (withHits.length > 1 && withHits.length <= MOST_VALUES_IN_A_SET) {
+    search.fittedTried += (MOST_VALUES_IN_A_SET - 1) * Math.exp(logChoose(others.length, withHits.length))
+    offer('fitted', withHits, sum(sizes, withHits), sum(hits, withHits))
   }
   return search
 }

@@ -11,8 +11,8 @@ const KINDS: Suspect['kind'][] = ['parameter', 'node', 'unit', 'time']
 const MOST_SUSPECTS = 3
 
 /**
- * The chance allowed to a plain condition that parts the units without exception, and to any other. Parameters nearly
- * always decide whether training diverges, and a group's ranks differ in little but their place, so less will do there.
+ * The chance allowed to a plain condition that separates the units without exception, and to any other. Parameters nearly
+ * always decide whether training diverges, and a group's ranks differ in little but their place, so weaker evidence is enough there.
  */
 const ALLOWED_CHANCE = { clean: 0.05, diverged: 0.5, ranks: 0.1, other: 0.005 }
 
@@ -23,7 +23,7 @@ interface Comparison {
   hasCause: boolean[]
   /** The chance allowed to a plain condition without exception. */
   cleanChance: (column: Column) => number
-  isTelling?: (condition: Condition) => boolean
+  isAcceptable?: (condition: Condition) => boolean
 }
 
 /** Conditions that set a cause's trials apart from the other ended trials, strongest first. None if it could be luck. */
@@ -38,8 +38,8 @@ export function findSuspects(causeTrials: Trial[], allTrials: Trial[], hasDiverg
     compared,
     hasCause,
     cleanChance: ({ kind }) => ALLOWED_CHANCE[kind !== 'parameter' ? 'other' : hasDiverged ? 'diverged' : 'clean'],
-    // The code may have changed between launches, so a condition must also part the trials of a single one.
-    isTelling: (condition) =>
+    // The code may have changed between launches, so a condition must also separate the trials of a single one.
+    isAcceptable: (condition) =>
       launches.some(
         (rows) =>
           rows.some((row) => hasCause[row] && meets(condition, row)) &&
@@ -77,15 +77,15 @@ export function findRankSuspects(began: Unit[], group: Unit[]): Suspect[] {
 }
 
 function suspectsOf(comparison: Comparison): Suspect[] {
-  const { compared, hasCause, isTelling = () => true } = comparison
+  const { compared, hasCause, isAcceptable = () => true } = comparison
   const found: Condition[] = []
   let rows = compared
   // Each further suspect must explain something among the trials that meet the ones before.
   while (found.length < MOST_SUSPECTS && rows.some((row) => !hasCause[row])) {
     const columns = comparison.columns.filter((column) => !found.some((condition) => condition.column === column))
-    const [best, ...rest] = beyondChance(columns, rows, comparison).filter(isTelling)
+    const [best, ...rest] = beyondChance(columns, rows, comparison).filter(isAcceptable)
     if (!best) break
-    found.push(best, ...rest.filter((other) => isTwin(best, other, rows)))
+    found.push(best, ...rest.filter((other) => picksSameRows(best, other, rows)))
     rows = rows.filter((row) => meets(best, row))
   }
   return found.slice(0, MOST_SUSPECTS).map((condition) => toSuspect(condition, compared, hasCause))
@@ -119,7 +119,7 @@ function isBeyondChance(
 }
 
 /** Two parameters that pick the same trials cannot be told apart, so both are named. */
-function isTwin(best: Condition, other: Condition, rows: number[]): boolean {
+function picksSameRows(best: Condition, other: Condition, rows: number[]): boolean {
   if (other.column === best.column || other.column.kind === 'time') return false
   return rows.every((row) => meets(best, row) === meets(other, row))
 }

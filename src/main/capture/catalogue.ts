@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { orElse } from '../or-else'
 import { MANIFEST_NAME, recordsFolder, type KeptRecord } from './record'
 
-/** The engine asks ten times a second, for each run. */
+/** The engine asks at every poll of every run. */
 const FRESH_FOR_MS = 250
 
 interface Entry {
@@ -16,12 +17,8 @@ let latest: { root: string; at: number; records: Promise<KeptRecord[]> } | null 
 async function readEntry(folder: string): Promise<Entry | null> {
   const known = entries.get(folder)
   if (known?.record?.manifest.ending) return known
-  let text: string
-  try {
-    text = readFileSync(join(folder, MANIFEST_NAME), 'utf8')
-  } catch {
-    return null
-  }
+  const text = orElse(null, () => readFileSync(join(folder, MANIFEST_NAME), 'utf8'))
+  if (text === null) return null
   if (text === known?.text) return known
   const { parseManifest } = await import('./manifest')
   const manifest = parseManifest(text)
@@ -30,15 +27,12 @@ async function readEntry(folder: string): Promise<Entry | null> {
 
 /** The folders of all records, oldest first. */
 export function recordFolders(root = recordsFolder()): string[] {
-  try {
-    const names = existsSync(root) ? readdirSync(root) : []
-    return names
-      .filter((name) => /^\d{4}-\d\d-\d\d_/.test(name))
-      .sort()
-      .map((name) => join(root, name))
-  } catch {
-    return []
-  }
+  // Most users have no records, and a thrown error costs more than the check.
+  const names = existsSync(root) ? orElse([], () => readdirSync(root)) : []
+  return names
+    .filter((name) => /^\d{4}-\d\d-\d\d_/.test(name))
+    .sort()
+    .map((name) => join(root, name))
 }
 
 async function readRecords(root: string): Promise<KeptRecord[]> {

@@ -1,6 +1,7 @@
 // The events that the Python module appends: a `@raycause {json}` line, then lines of text up to the next one.
 import * as z from 'zod/mini'
 import { RECORD_LIMITS } from '../../core/limits'
+import { parseJson } from '../../core/text/json'
 import { FileCursor, type Piece } from '../readers/files/cursor'
 import type { Location } from '../sources/source'
 import { EVENTS_NAME, RECORD_VERSION } from './record'
@@ -26,14 +27,6 @@ export interface RecordedEvent extends z.infer<typeof headerSchema> {
   line: number
   header: string
   text: string
-}
-
-function parseHeader(json: string): z.infer<typeof headerSchema> | null {
-  try {
-    return headerSchema.parse(JSON.parse(json))
-  } catch {
-    return null
-  }
 }
 
 /** Follows the event files in a folder, one per machine. */
@@ -78,7 +71,7 @@ export class EventFolder {
   }
 
   private begin(file: string, line: number, json: string): RecordedEvent | null {
-    const header = parseHeader(json)
+    const header = headerSchema.safeParse(parseJson(json)).data
     if (!header) this.problems.add(`${file} has damaged entries, which are left out.`)
     else if (header.version > RECORD_VERSION) this.problems.add(`${file} is from a newer Raycause. Update to read it.`)
     else if (header.event === 'full')

@@ -1,6 +1,5 @@
-// What Node changes of all that a process is started with, recovered so that the program gets it unchanged.
+// Node drops some of the descriptors and bytes that it is started with. They are recovered here for the program.
 import { constants, fstatSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
-
 import { orElse } from '../or-else'
 
 const IS_LINUX = process.platform === 'linux'

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { parseJson } from '../../core/text/json'
 import type { Manifest } from './record'
 
 const manifestSchema = z.object({
@@ -15,9 +16,5 @@ const manifestSchema = z.object({
 
 /** Null for a damaged file: without its sessions, a record belongs to no run that could be warned. */
 export function parseManifest(text: string): Manifest | null {
-  try {
-    return manifestSchema.parse(JSON.parse(text))
-  } catch {
-    return null
-  }
+  return manifestSchema.safeParse(parseJson(text)).data ?? null
 }

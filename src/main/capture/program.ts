@@ -1,6 +1,7 @@
 // What the two ways of starting a program have in common.
 import { constants, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
+import { orElse } from '../or-else'
 import type { ProgramExit } from './record'
 
 export interface Launch {
@@ -50,10 +51,6 @@ export function isUnderNohup(): boolean {
   if (basename(process.env._ ?? '') === 'nohup') return true
   if (process.platform !== 'linux') return false
   // GNU nohup replaces a terminal on stdin by a descriptor that cannot be read.
-  try {
-    const flags = /^flags:\s*(\d+)/m.exec(readFileSync('/proc/self/fdinfo/0', 'utf8'))?.[1] ?? '0'
-    return (parseInt(flags, 8) & 3) === constants.O_WRONLY
-  } catch {
-    return false
-  }
+  const info = orElse('', () => readFileSync('/proc/self/fdinfo/0', 'utf8'))
+  return (parseInt(/^flags:\s*(\d+)/m.exec(info)?.[1] ?? '0', 8) & 3) === constants.O_WRONLY
 }

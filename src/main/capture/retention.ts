@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { RECORD_LIMITS } from '../../core/limits'
+import { orElse } from '../or-else'
 import { recordFolders } from './catalogue'
 import { recordsFolder } from './record'
 
@@ -16,14 +17,10 @@ function measure(folder: string): { size: number; writtenAt: number } {
 
 /** A record's name ends with the pid of the Raycause that writes it. */
 function isBeingWritten(folder: string): boolean {
-  try {
-    return process.kill(Number(/_([1-9]\d*)$/.exec(folder)?.[1]), 0)
-  } catch {
-    return false
-  }
+  return orElse(false, () => process.kill(Number(/_([1-9]\d*)$/.exec(folder)?.[1]), 0))
 }
 
-/** Removes the records past the limits on age, number and size, but none whose program still runs. */
+/** Removes records past the limits. One whose program still runs goes only by age, since its pid may be another's by then. */
 export function removeOldRecords(limits = RECORD_LIMITS, root = recordsFolder()): void {
   let total = 0
   for (const [index, folder] of recordFolders(root).toReversed().entries()) {

@@ -31,15 +31,19 @@ async function listOf<Row>(
   return (await fetchList(dashboard, { resource, row, filter, plural: resource })).rows
 }
 
+async function tasksIn(dashboard: Dashboard, state: string, jobId: string | undefined): Promise<OpenTaskRow[]> {
+  const rows = await listOf(dashboard, 'tasks', OpenTaskRow, ['state', state])
+  return rows.filter((row) => row.state === state && (!jobId || row.job_id === jobId))
+}
+
 /** Those that run, and those that their actor has not started. */
 export async function fetchOpenTasks(dashboard: Dashboard, jobId: string | undefined): Promise<OpenTaskRow[]> {
-  const rows: OpenTaskRow[][] = []
-  for (const state of ['RUNNING', 'SUBMITTED_TO_WORKER', 'PENDING_ACTOR_TASK_ORDERING_OR_CONCURRENCY']) {
-    // Older releases do not know the last of these.
-    const listed = listOf(dashboard, 'tasks', OpenTaskRow, ['state', state])
-    rows.push((await (rows.length < 2 ? listed : listed.catch(() => []))).filter((row) => row.state === state))
-  }
-  return rows.flat().filter(({ job_id }) => (jobId ?? job_id) === job_id)
+  return [
+    ...(await tasksIn(dashboard, 'RUNNING', jobId)),
+    ...(await tasksIn(dashboard, 'SUBMITTED_TO_WORKER', jobId)),
+    // Older releases do not know this state.
+    ...(await tasksIn(dashboard, 'PENDING_ACTOR_TASK_ORDERING_OR_CONCURRENCY', jobId).catch(() => [])),
+  ]
 }
 
 export function dashboardSampler(dashboard: Dashboard, session: RemoteSession, jobId: string | undefined): Sampler {
@@ -66,9 +70,9 @@ export function dashboardSampler(dashboard: Dashboard, session: RemoteSession, j
     async targets() {
       const actors = await listOf(dashboard, 'actors', ProcessRow, ['state', 'ALIVE'])
       const drivers = await listOf(dashboard, 'workers', ProcessRow, ['worker_type', 'DRIVER'])
-      const running = (await fetchOpenTasks(dashboard, jobId)).filter(({ state }) => state === 'RUNNING')
+      const running = await tasksIn(dashboard, 'RUNNING', jobId)
       const rows = [
-        ...actors.filter(({ job_id }) => (jobId ?? job_id) === job_id).map((row) => ({ ...row, isDriver: false })),
+        ...actors.filter(({ job_id }) => !jobId || job_id === jobId).map((row) => ({ ...row, isDriver: false })),
         ...running.map(({ worker_pid: pid, node_id }) => ({ pid, node_id, isDriver: false })),
         ...drivers
           .filter(({ is_alive, worker_id }) => is_alive && worker_id?.startsWith(jobId ?? ''))

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { disk } from '../sources/disk'
 import { dataFolder } from '../user-folders'
 
-/** The engine asks ten times a second, for each run. */
+/** The engine asks at every poll of every run. */
 const FRESH_FOR_MS = 500
 
 let latest: { root: string; at: number; names: string[] } | null = null

@@ -17,11 +17,11 @@ export async function localTarget(pid: number, ownFile: string, isDriver: boolea
   const isAnswers = (path: string): boolean =>
     basename(path) === `${pid}.txt` && basename(dirname(path)) === ANSWERS_NAME
   const answers = isAnswers(own.path) ? own : await heldFile(pid, isAnswers)
-  const proof = answers ?? own
+  const held = answers ?? own
   const sources = new Map<string, string>()
   async function dump(): Promise<string | null> {
     const title = await rayTitleOf(pid)
-    if (!(await proof.isStillHeld())) return null
+    if (!(await held.isStillHeld())) return null
     const stacks = answers ? await recorderDump(pid, answers.path, sources) : await pySpyDump(pid)
     return stacks && withHeading(pid, title, stacks)
   }

@@ -3,13 +3,13 @@ import { join } from 'node:path'
 import { errorCode, reasonOf } from '../sources/file-errors'
 import { environmentOf, run } from './processes'
 
-const PATIENCE = { timeout: 30_000, maxBuffer: 16 * 1024 * 1024 }
+const RUN_LIMITS = { timeout: 30_000, maxBuffer: 16 * 1024 * 1024 }
 
-const NO_PTRACE_WAY = 'start the program as `raycause run -- python your_script.py`, which needs no py-spy'
-const MISSING = `py-spy was not found. Run \`pip install py-spy\` in the run’s environment, or ${NO_PTRACE_WAY}`
-const REFUSED = `the system does not let py-spy attach. Allow it with \`sudo sysctl kernel.yama.ptrace_scope=0\`, or in a container with the capability SYS_PTRACE, or ${NO_PTRACE_WAY}`
+const WITHOUT_PY_SPY = 'start the program as `raycause run -- python your_script.py`, which needs no py-spy'
+const MISSING = `py-spy was not found. Run \`pip install py-spy\` in the run’s environment, or ${WITHOUT_PY_SPY}`
+const REFUSED = `the system does not let py-spy attach. Allow it with \`sudo sysctl kernel.yama.ptrace_scope=0\`, or in a container with the capability SYS_PTRACE, or ${WITHOUT_PY_SPY}`
 
-/** That of the process's own environment fits its Python. Another user's program is not run in this one's name. */
+/** Prefers the py-spy of the process's own environment, which fits its Python, unless another user owns that file. */
 async function pySpyFor(pid: number): Promise<string> {
   const environment = await environmentOf(pid)
   const own = environment && join(environment, 'bin', 'py-spy')
@@ -20,7 +20,7 @@ export async function pySpyDump(pid: number): Promise<string> {
   const [program, words] = [await pySpyFor(pid), ['dump', '--full-filenames', '--pid', String(pid)]]
   try {
     // Native frames tell a lock from a sleep, but py-spy cannot unwind them everywhere.
-    return (await run(program, [...words, '--native'], PATIENCE).catch(() => run(program, words, PATIENCE))).stdout
+    return (await run(program, [...words, '--native'], RUN_LIMITS).catch(() => run(program, words, RUN_LIMITS))).stdout
   } catch (error) {
     const said = reasonOf(error)
     if (errorCode(error) === 'ENOENT') throw new Error(MISSING, { cause: error })

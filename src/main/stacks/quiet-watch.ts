@@ -17,7 +17,7 @@ export class QuietWatch {
     if (Math.abs(now - this.checkedAt) < PERIOD) return this.quiet
     this.checkedAt = now
     const all = await this.list()
-    // A server that gets no requests is quiet, and well.
+    // A healthy Serve application prints nothing while it gets no requests.
     if (all.some(({ path }) => /[\\/]logs[\\/]serve[\\/]/.test(path))) return (this.quiet = null)
     const files = all.filter(({ kind }) => OUTPUT.test(kind))
     const size = files.reduce((sum, file) => sum + file.size, 0)

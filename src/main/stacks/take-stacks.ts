@@ -9,7 +9,7 @@ import { type Sampler, Sampling } from './sampling'
 const FIRST_PAUSES = [0, 3 * SECOND]
 const CONFIRMING_PAUSES = Array.from({ length: CONFIRMING_SAMPLES - FIRST_PAUSES.length }, () => 300)
 
-/** Every unit waits for another, as those of a busy run may do twice by chance. */
+/** The origin itself only waits or idles. Two samples of a busy run can look like that by chance. */
 function needsConfirming({ noticed }: RunDiagnosis): boolean {
   return noticed.some(({ stall }) =>
     stall?.groups.some(({ role, state }) => role === 'origin' && /collective|report|get|idle/.test(state)),
