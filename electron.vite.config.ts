@@ -20,7 +20,8 @@ const main: UserConfig['main'] = {
     rollupOptions: {
       input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts', engine: 'src/main/engine/worker-start.ts' },
       external: ['bufferutil', 'utf-8-validate'],
-      output: { ...output, comments: { legal: true, annotation: false, jsdoc: false } },
+      // One character past ASCII makes V8 keep a whole bundle at two bytes a character, which is slow to load.
+      output: { ...output, charset: 'ascii', comments: { legal: true, annotation: false, jsdoc: false } },
     },
   },
 }

@@ -2,7 +2,7 @@
 import { marginOf } from './margins'
 
 /** The escape byte, and what copying turns it into. */
-const ESCAPE = String.raw`(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|\\e|\^\[|#033|ESC|[←␛\ufffd])`
+const ESCAPE = String.raw`(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|\\e|\^\[|#033|ESC|[\u2190\u241b\ufffd])`
 const SEQUENCE = new RegExp(
   String.raw`\x1b\[[0-9;?]{0,40}[@-~]|${ESCAPE}\[[0-9;]{0,40}[mKAJ]|\x1b\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)|\x1b\(B`,
   'g',

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import pMap from 'p-map'
 import type { RunDiagnosis } from '../../core/model/run'
 import type { DiagnosedRun } from '../engine/diagnosed-run'
@@ -22,13 +23,20 @@ export interface DiagnoseOptions extends ReportOptions {
   warnings?: string[]
 }
 
+/** Call it once the bundles are loaded: V8 refuses bytecode that was made under other flags. */
+function tuneV8(): void {
+  // Else each of some hundred patterns is compiled twice, first for an interpreter.
+  setFlagsFromString('--no-regexp-tier-up')
+  // A large heap may grow fourfold between collections. Only a long diagnosis has one.
+  setTimeout(() => setFlagsFromString('--heap-growing-percent=15'), 2000).unref()
+}
+
 /** Writes one report on the paths, or on the newest local run, and returns the exit status. */
 export async function diagnoseOnce(paths: string[], options: DiagnoseOptions): Promise<number> {
-  // V8 lets a large heap grow fourfold between collections. Only a long diagnosis has one, and a flag spoils bytecode.
-  setTimeout(() => process.getBuiltinModule('v8').setFlagsFromString('--heap-growing-percent=15'), 2000).unref()
   const baseline = await loadBaseline(options.baseline)
   const onProgress = paths.some(isBucketUrl) ? showProgress : undefined
   const { set, searched, warnings } = await openRuns(paths, { ...options, onProgress })
+  tuneV8()
   const { inputs } = set
   warnings.push(...(options.warnings ?? []))
   try {
