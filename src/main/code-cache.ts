@@ -7,26 +7,31 @@ import { Script } from 'node:vm'
 
 const FOLDER = join(__dirname, `bytecode-${process.versions.v8}-${process.platform}-${process.arch}`)
 
+const IS_BUILDING = process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
 const cacheOf = (bundle: string): string => join(FOLDER, `${basename(bundle)}.bin`)
 
 /** V8 checks only the length of the source, so each file starts with the source that its bytecode was made from. */
 function bytecodeOf(bundle: string, source: Buffer): Buffer | undefined {
-  if (dirname(bundle) !== __dirname || !existsSync(cacheOf(bundle))) return undefined
+  if (IS_BUILDING || dirname(bundle) !== __dirname) return undefined
   const kept = readFileSync(cacheOf(bundle))
   return kept.subarray(0, source.length).equals(source) ? kept.subarray(source.length) : undefined
 }
 
+/** Call it once the bundles are loaded: V8 refuses bytecode that was made under other flags. */
+export function setV8Flag(flag: string): void {
+  if (!IS_BUILDING) process.getBuiltinModule('v8').setFlagsFromString(flag)
+}
+
 /** Loads bundles from their bytecode where it is kept. Returns what keeps that of all bundles loaded so far. */
 export function loadFromCodeCache(): () => void {
-  const isBuilding = process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
   const scripts = new Map<string, Script>()
   require.extensions['.cjs'] = (loaded, filename) => {
-    if (!isBuilding && !existsSync(cacheOf(filename))) return require.extensions['.js'](loaded, filename) as void
+    if (!IS_BUILDING && !existsSync(cacheOf(filename))) return require.extensions['.js'](loaded, filename) as void
     const bytes = readFileSync(filename)
     const cachedData = bytecodeOf(filename, bytes)
     const source = bytes.toString()
     // A script that is run this way cannot call import(), so such a bundle gets no bytecode.
-    const isToKeep = isBuilding && !/\bimport\(/.test(source)
+    const isToKeep = IS_BUILDING && !/\bimport\(/.test(source)
     if (!cachedData && !isToKeep) return require.extensions['.js'](loaded, filename) as void
     // V8 compiles the source itself if the bytecode is not its own.
     const script = new Script(Module.wrap(source), { filename, cachedData })

@@ -34,6 +34,19 @@ test('the command says the same with its bytecode, with that of another V8, and 
   expect(diagnose()).toBe(first)
 })
 
+test('V8 accepts all the bytecode that a diagnosis offers it', () => {
+  const spy = join(scratchFolder(), 'spy.cjs')
+  writeFileSync(
+    spy,
+    `const vm = require('vm')
+    vm.Script = class extends vm.Script {
+      constructor(...words) { super(...words); console.error(this.cachedDataRejected) }
+    }`,
+  )
+  const { stderr } = spawnSync(process.execPath, ['-r', spy, cliPath, 'diagnose', '-'], { input: LOG, encoding: 'utf8' })
+  expect(new Set(stderr.trim().split('\n'))).toEqual(new Set(['false']))
+})
+
 test('a bundle that was edited without a change of length does not run its old bytecode', () => {
   const { kept, diagnose } = copyOfBuild()
   expect(diagnose()).toContain('User code')

@@ -1,5 +1,5 @@
-import { setFlagsFromString } from 'node:v8'
 import pMap from 'p-map'
+import { setV8Flag } from '../code-cache'
 import type { RunDiagnosis } from '../../core/model/run'
 import type { DiagnosedRun } from '../engine/diagnosed-run'
 import { reasonOf } from '../sources/file-errors'
@@ -23,12 +23,11 @@ export interface DiagnoseOptions extends ReportOptions {
   warnings?: string[]
 }
 
-/** Call it once the bundles are loaded: V8 refuses bytecode that was made under other flags. */
 function tuneV8(): void {
   // Else each of some hundred patterns is compiled twice, first for an interpreter.
-  setFlagsFromString('--no-regexp-tier-up')
+  setV8Flag('--no-regexp-tier-up')
   // A large heap may grow fourfold between collections. Only a long diagnosis has one.
-  setTimeout(() => setFlagsFromString('--heap-growing-percent=15'), 2000).unref()
+  setTimeout(() => setV8Flag('--heap-growing-percent=15'), 2000).unref()
 }
 
 /** Writes one report on the paths, or on the newest local run, and returns the exit status. */

@@ -33,21 +33,23 @@ type Fields = (name: string) => Json | undefined
 
 // A trial is one or two JSON documents, each indented by two spaces and held in a JSON string. Most of their bytes
 // are pickles and statistics, so the few fields that matter are cut out of the escaped text and parsed alone.
-const DOCUMENT_START = '"{\\n  \\"'
+const DOCUMENT_START = Buffer.from('"{\\n  \\"')
 const WANTED_FIELD =
   /\\n {2}\\"(?:trial_id|trainable_name|custom_trial_name|(?:relative_)?logdir|status|config|log_to_file|(?:max|num)_failures|error_filename|start_time|checkpoint_manager|_?last_result)\\": /g
-const DOCUMENT_END = '\\n}"'
+/** No other quote in the string lacks a backslash. */
+const DOCUMENT_END = Buffer.from('}"')
 const NEXT_FIELD = ',\\n  \\"'
 
-const MANAGER_FIELD = '\\n  \\"checkpoint_manager'
-const CHECKPOINT_IN_HEX = Buffer.from('/checkpoint_').toString('hex')
+const MANAGER_FIELD = '\\n  \\"checkpoint_manager\\": '
+const CHECKPOINT_IN_HEX = new RegExp(Buffer.from('/checkpoint_').toString('hex'))
 
 function escapedFields(document: string): Fields {
   const members: string[] = []
-  for (const { index } of document.matchAll(WANTED_FIELD)) {
-    const end = document.indexOf(NEXT_FIELD, index)
-    const member = document.slice(index, end < 0 ? undefined : end)
-    if (!member.startsWith(MANAGER_FIELD) || member.includes(CHECKPOINT_IN_HEX)) members.push(member)
+  WANTED_FIELD.lastIndex = 0
+  for (let field; (field = WANTED_FIELD.exec(document));) {
+    const next = document.indexOf(NEXT_FIELD, WANTED_FIELD.lastIndex)
+    const member = document.slice(field.index, (WANTED_FIELD.lastIndex = next < 0 ? document.length : next))
+    if (field[0] !== MANAGER_FIELD || CHECKPOINT_IN_HEX.test(member)) members.push(member)
   }
   const unescaped = parseJson(`"{${members.join()}}"`)
   const fields = typeof unescaped === 'string' ? parsePythonJson(unescaped) : undefined
@@ -105,24 +107,25 @@ async function scanDocuments(file: Place, size: number, turn: Turn): Promise<Sav
   const trials: SavedTrial[] = []
   let isPaired: boolean | undefined
   for (let offset = 0, length = CHUNK; offset < size && length <= RUN_LIMITS.trialRecordSize;) {
-    // Python escapes all that is not ASCII, so bytes and characters count alike.
-    const text = (await file.read(offset, offset + length)).toString('latin1')
-    isPaired ??= text.includes('"trial_data"')
+    const bytes = await file.read(offset, offset + length)
+    isPaired ??= bytes.includes('"trial_data"')
     let consumed = 0
     for (;;) {
-      const start = text.indexOf(DOCUMENT_START, consumed)
-      const end = start < 0 ? -1 : text.indexOf(DOCUMENT_END, start)
+      const start = bytes.indexOf(DOCUMENT_START, consumed)
+      const end = start < 0 ? -1 : bytes.indexOf(DOCUMENT_END, start)
       if (end < 0) break
-      const field = escapedFields(text.slice(start, end))
-      const opensPair = text.slice(consumed, start).includes('[')
+      // Python escapes all that is not ASCII.
+      const text = bytes.toString('latin1', consumed, end)
+      const field = escapedFields(text)
+      const opensPair = text.lastIndexOf('[', start - consumed) >= 0
       addDocument(trials, field, isPaired && !opensPair)
       if (!isPaired) addDocument(trials, field, true)
       consumed = end + DOCUMENT_END.length
     }
-    if (text.length < length) break
+    if (bytes.length < length) break
     offset += consumed
     length = consumed > 0 ? CHUNK : length * 4
-    if (length > RUN_LIMITS.trialRecordSize && trials.length > 0 && text.includes(DOCUMENT_START))
+    if (length > RUN_LIMITS.trialRecordSize && trials.length > 0 && bytes.includes(DOCUMENT_START))
       file.complain(`holds a trial of over ${mebibytes(RUN_LIMITS.trialRecordSize)}, and was not read from there on`)
     await turn.pause('Reading the experiment’s state', offset, size)
   }
