@@ -43,7 +43,10 @@ test('V8 accepts all the bytecode that a diagnosis offers it', () => {
       constructor(...words) { super(...words); console.error(this.cachedDataRejected) }
     }`,
   )
-  const { stderr } = spawnSync(process.execPath, ['-r', spy, cliPath, 'diagnose', '-'], { input: LOG, encoding: 'utf8' })
+  const { stderr } = spawnSync(process.execPath, ['-r', spy, cliPath, 'diagnose', '-'], {
+    input: LOG,
+    encoding: 'utf8',
+  })
   expect(new Set(stderr.trim().split('\n'))).toEqual(new Set(['false']))
 })
 

@@ -32,7 +32,6 @@ export function trial(
     result,
     firstStartedAt: 0,
     errors,
-    errorFile: { path: 'error.txt', isEmpty: false },
     nonFinite: [],
   }
 }

@@ -45,6 +45,7 @@ export function failUnrecordedTrials({ facts, failures, incidents, trials }: Lin
 /** Gives the causes that a console shows to their trials. */
 export function failPrintedTrials(linking: Linking): void {
   const { facts, incidents, trials } = linking
+  if (facts.experiment && !linking.failures.some(({ source }) => source === 'console')) return
   const fatal = incidents.fatal
   const byId = new Map(trials.map((trial) => [trial.id, trial]))
   const byPid = trialsByPid(linking)

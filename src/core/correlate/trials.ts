@@ -45,11 +45,10 @@ export function trialsOf(
   return [...printed.values()].map((trial) => fromConsole(trial, live)).sort((a, b) => (a.id < b.id ? -1 : 1))
 }
 
-function errorsOf({ errors, saved, errorFile }: TrialUnit, live: boolean): Failure[] {
-  if (errors.length > 0 || saved?.status === 'TERMINATED') return errors
-  if (saved?.status !== 'ERROR' && (live || !errorFile.isEmpty)) return errors
+function errorsOf({ errors, saved, lostErrorFile }: TrialUnit, live: boolean): Failure[] {
+  if (!lostErrorFile || saved?.status === 'TERMINATED' || (live && saved?.status !== 'ERROR')) return errors
   const sentence = 'The trial failed, but its error.txt is missing, empty or unreadable.'
-  const cited = { file: errorFile.path, line: 1, text: sentence }
+  const cited = { file: lostErrorFile, line: 1, text: sentence }
   return [
     statedFailure(sentence, cited, {
       kind: 'raised',

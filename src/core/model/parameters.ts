@@ -17,16 +17,26 @@ const flattened = new WeakMap<Config, Map<string, ParameterValue>>()
 /** A config's leaves by dotted key. */
 export function flattenConfig(config: Config): ReadonlyMap<string, ParameterValue> {
   let leaves = flattened.get(config)
-  if (!leaves) flattened.set(config, (leaves = addLeaves(new Map(), config, '')))
+  if (!leaves) flattened.set(config, (leaves = leavesOf(config)))
   return leaves
 }
 
-function addLeaves(leaves: Map<string, ParameterValue>, config: Config, prefix: string) {
-  for (const [key, value] of Object.entries(config)) {
-    if (isMapping(value) && Object.keys(value).length > 0) addLeaves(leaves, value, `${prefix}${key}.`)
-    else leaves.set(prefix + key, leafValue(value))
-  }
+function leavesOf(config: Config): Map<string, ParameterValue> {
+  const leaves = new Map<string, ParameterValue>()
+  visitLeaves(config, '', (name, value) => leaves.set(name, value))
   return leaves
+}
+
+function visitLeaves(config: Config, prefix: string, visit: (name: string, value: ParameterValue) => void): void {
+  for (const key in config) {
+    const value = config[key] ?? null
+    if (isMapping(value) && hasKeys(value)) visitLeaves(value, `${prefix}${key}.`, visit)
+    else visit(prefix + key, leafValue(value))
+  }
+}
+
+export function hasKeys(config: Config): boolean {
+  return Object.keys(config).length > 0
 }
 
 export function isMapping(value: Json | undefined): value is Config {
@@ -41,20 +51,19 @@ function leafValue(value: Json): ParameterValue {
 
 /** The first `limit` keys in which trials differ. A trial whose config is not known makes no difference. */
 export function varyingParameters(trials: Pick<Trial, 'config'>[], limit: number): Parameter[] {
-  const configs = trials.map((trial) => flattenConfig(trial.config))
-  const known = configs.filter((config) => config.size > 0)
-  const seen = new Map<string, { first: ParameterValue; alike: number }>()
-  for (const config of known) {
-    for (const [name, value] of config) {
-      const entry = seen.get(name)
-      if (!entry) seen.set(name, { first: value, alike: 1 })
-      else if (entry.first === value) entry.alike++
-    }
-  }
-  return [...seen]
-    .filter(([, { alike }]) => alike < known.length)
+  const all = new Map<string, Parameter['values']>()
+  trials.forEach(({ config }, row) => {
+    visitLeaves(config, '', (name, value) => {
+      let values = all.get(name)
+      if (!values) all.set(name, (values = []))
+      values[row] = value
+    })
+  })
+  const known = [...trials.keys()].filter((row) => hasKeys(trials[row]!.config))
+  return [...all]
+    .filter(([, values]) => known.some((row) => values[row] !== values[known[0]!]))
     .slice(0, limit)
-    .map(([name]) => ({ name, values: configs.map((config) => config.get(name)) }))
+    .map(([name, values]) => ({ name, values: trials.map((_, row) => values[row]) }))
 }
 
 /** The attempt whose node and time stand for the trial's. */

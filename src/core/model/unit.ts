@@ -53,8 +53,8 @@ export interface TrialUnit {
   retries?: { results: number; starts: Time[] }
   /** One for each attempt that failed. */
   errors: Failure[]
-  /** Where its error.txt is or should be. Ray makes it only for a failure, and a full disk leaves it empty. */
-  errorFile: { path: string; isEmpty: boolean }
+  /** Set where its error.txt should say why it failed, and does not. A full disk leaves that file empty. */
+  lostErrorFile?: string
   /** The metrics that were NaN or infinite when it finished. */
   nonFinite: Failure[]
 }

@@ -1,5 +1,5 @@
 import { REPORT_LIMITS } from '../limits'
-import { flattenConfig, PICKLED, mainAttempt, varyingParameters, type ParameterValue } from '../model/parameters'
+import { hasKeys, PICKLED, mainAttempt, varyingParameters, type ParameterValue } from '../model/parameters'
 import type { Suspect, Trial } from '../model/run'
 import { sameItems } from '../model/same-items'
 import { isSecretKey } from '../report/privacy/secret-keys'
@@ -37,7 +37,7 @@ export function columnsOf(trials: Trial[]): Column[] {
 }
 
 function parameterColumns(trials: Trial[]): Column[] {
-  const known = trials.map((trial) => flattenConfig(trial.config).size > 0)
+  const known = trials.map((trial) => hasKeys(trial.config))
   return varyingParameters(trials, REPORT_LIMITS.suspectParameters)
     .filter(({ name }) => !isSecretKey(name))
     .map(({ name, values }) => {

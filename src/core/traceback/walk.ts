@@ -4,7 +4,12 @@ import { isInstalledRay, ownerOf } from './frame-owner'
 
 /** Every exception in the order raised: what one carries came before it. */
 export function inOrderRaised(chain: ChainNode[]): ChainNode[] {
-  return chain.flatMap((node) => [...inOrderRaised(node.children), node])
+  return addInOrder([], chain)
+}
+
+function addInOrder(list: ChainNode[], chain: ChainNode[]): ChainNode[] {
+  for (const node of chain) addInOrder(list, node.children).push(node)
+  return list
 }
 
 /** A copy that is free to change, in which each frame has its owner. */

@@ -1,7 +1,7 @@
 import { RUN_LIMITS } from '../../../core/limits'
 import { SECOND } from '../../../core/model/clock'
 import { mebibytes } from '../../../core/model/counts'
-import { isMapping } from '../../../core/model/parameters'
+import { hasKeys, isMapping } from '../../../core/model/parameters'
 import { baseName } from '../../../core/model/paths'
 import type { Json, Time } from '../../../core/model/run'
 import type { SavedTrial } from '../../../core/model/unit'
@@ -58,14 +58,17 @@ function escapedFields(document: string): Fields {
 
 function progressOf(
   field: Fields,
-  { folderName }: SavedTrial,
+  { folderName, config }: SavedTrial,
 ): Pick<SavedTrial, 'startedAt' | 'result' | 'checkpoints' | 'neverFailed'> {
   const manager = field('checkpoint_manager')
   const pickle = isMapping(manager) ? stringOf(manager.value) : null
   const seconds = numberOf(field('start_time'))
+  const report = field('last_result') ?? field('_last_result')
+  // One copy of a trial's config is enough to keep.
+  if (isMapping(report) && hasKeys(config)) report.config = null
   return {
     startedAt: seconds === null ? null : Math.round(seconds * SECOND),
-    result: resultOf(field('last_result') ?? field('_last_result')),
+    result: resultOf(report),
     neverFailed: field('num_failures') === 0 && field('error_filename') === null,
     checkpoints: pickle && folderName ? checkpointsInPickle(pickle, folderName) : [],
   }
@@ -100,6 +103,8 @@ function addDocument(trials: SavedTrial[], field: Fields, isProgress: boolean): 
     maxFailures: numberOf(field('max_failures')) ?? 0,
     startedAt: null,
     result: null,
+    neverFailed: false,
+    checkpoints: [],
   })
 }
 

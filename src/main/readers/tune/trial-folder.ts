@@ -1,3 +1,4 @@
+import { hasKeys } from '../../../core/model/parameters'
 import type { Config, Time } from '../../../core/model/run'
 import type { SavedTrial, TrialResult, TrialUnit } from '../../../core/model/unit'
 import { stampOf, type FileStat } from '../../sources/source'
@@ -35,7 +36,7 @@ export class TrialFolder {
   /** Read only for a trial that was retried. */
   retries: TrialUnit['retries']
   private history: ResultHistory | null = null
-  private retriesRead = { revision: -1, at: -Infinity }
+  private retriesRead: { revision: number; at: number } | null = null
   private reported: TrialResult | null = null
   private params: Config | null = null
   errorName = 'error.txt'
@@ -58,7 +59,7 @@ export class TrialFolder {
 
   get config(): Config {
     const saved = this.saved?.config
-    return saved && Object.keys(saved).length > 0 ? saved : (this.params ?? this.result?.config ?? {})
+    return saved && hasKeys(saved) ? saved : (this.params ?? this.result?.config ?? {})
   }
 
   get result(): TrialResult | null {
@@ -121,8 +122,9 @@ export class TrialFolder {
     }
     const wasRetried = this.blocks.length > (this.saved?.status === 'ERROR' ? 1 : 0)
     // The results may reach a copy of the folder after the state that calls the trial ended.
-    const { revision, at } = this.retriesRead
-    if (wasRetried && (revision !== this.revision || turn.isDue(at, RETRIES_PERIOD))) await this.readRetries(turn)
+    const read = this.retriesRead
+    if (wasRetried && (read?.revision !== this.revision || turn.isDue(read.at, RETRIES_PERIOD)))
+      await this.readRetries(turn)
     if (this.firstStartedAt === null && this.result && (wasRetried || !this.saved?.startedAt))
       await this.readFirstStart()
     this.checkedAt = turn.now

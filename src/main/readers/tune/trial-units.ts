@@ -51,8 +51,7 @@ export class TrialUnits {
   private unitOf(trial: TrialFolder, nonFinite: Failure[]): TrialUnit {
     const { id, name, config, saved, result, firstStartedAt, retries, blocks, copies } = trial
     const folder = copies.at(-1)
-    const path =
-      blocks.length === 0 && (saved?.status === 'ERROR' || trial.hasEmptyErrorFile) && folder?.child('error.txt').path
+    const isLost = blocks.length === 0 && (saved?.status === 'ERROR' || trial.hasEmptyErrorFile)
     return {
       id,
       name,
@@ -63,7 +62,7 @@ export class TrialUnits {
       retries,
       folder: folder?.path ?? null,
       errors: blocks.map(this.errorOf),
-      errorFile: { path: path || trial.folderName, isEmpty: trial.hasEmptyErrorFile },
+      lostErrorFile: isLost ? (folder?.child('error.txt').path ?? trial.folderName) : undefined,
       nonFinite,
     }
   }
