@@ -53,3 +53,11 @@ The actor is dead because its worker process has died. Worker exit type: SYSTEM_
 `
   expect(told(log)).toEqual({ causes: ['lost etl.py:9 x0'], noticed: ['IndexError'] })
 })
+
+test('a job that fails with no traceback is told by the last line that its driver printed', () => {
+  const failed = (log) => diagnose(`Job 'etl' submitted successfully\n${STARTED}${log}-----\nJob 'etl' failed\n`).causes
+  expect(failed('too few rows: 12\n(load pid=7) closing\n')).toMatchObject([
+    { rule: 'job-failed', explanation: expect.stringContaining('`too few rows: 12`') },
+  ])
+  expect(failed('')).toMatchObject([{ explanation: expect.stringContaining('shows no error') }])
+})

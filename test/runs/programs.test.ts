@@ -69,9 +69,23 @@ test('the user’s own error over a child’s exit status follows from the child
     expect(briefly(await onlyRun([input]))).toEqual(['ZeroDivisionError train.py:3 x0'])
 })
 
-test('an unknown outcome points at a background task that died', async () => {
-  const { run } = await onlyRun(rayFolders(program('async-actor')))
-  expect(run).toMatchObject({ outcome: 'unknown', outcomeReason: expect.stringContaining('of your code died') })
+describe('a background task that died, with no console at hand', () => {
+  test('is the cause, with a doubt, if its worker then logged no work', async () => {
+    const run = await onlyRun(rayFolders(program('async-actor')))
+    expect(briefly(run)).toEqual(['KeyError train.py:15 x0'])
+    expect(run.causes[0]).toMatchObject({ confidence: 'medium', explanation: expect.stringContaining('for certain') })
+  })
+
+  test.each([
+    ['worked on', (text) => `${text}step 4\n`],
+    ['lived through it before', (text) => text + text.slice(text.indexOf('Task exception'))],
+  ])('is only noticed if its worker %s', async (_how, change) => {
+    const folder = program('async-actor')
+    edit(pathsIn(folder, /21933\.err$/)[0], change)
+    const { run, causes } = await onlyRun(rayFolders(folder))
+    expect(causes).toEqual([])
+    expect(run).toMatchObject({ outcome: 'unknown', outcomeReason: expect.stringContaining('of your code died') })
+  })
 })
 
 describe('submitted jobs', () => {

@@ -6,6 +6,7 @@ import { statedFailure } from '../observe/failure'
 import { groupKeyOf } from '../traceback/keys'
 import { markWentOn } from './incidents'
 import type { Linking } from './linking'
+import { isOnlyInBackground, stoppedWithIt } from './links/caught'
 import { failPrintedTrials } from './owners'
 import { isInterruption } from './questions'
 import { endedWell, hasEnded } from './trials'
@@ -27,10 +28,14 @@ const RAISED_AFTER: Link = {
     'The driver raised an exception right after this task failed. Only its console shows for certain that it was this one.',
 }
 
+const NOTHING_AFTER_THREAD =
+  'It ended a thread, a task or a child process, and its worker logged no more work. Only the driver’s console shows for certain that the run failed over it.'
+
 export function explainEnd(linking: Linking): void {
   explainFailedTrials(linking)
   explainEarlyEnd(linking)
   explainJobs(linking)
+  explainByDeadThread(linking)
 }
 
 function blame({ incidents }: Linking, failure: Failure): Incident {
@@ -142,7 +147,7 @@ function driverEnd({ endings, reserved, facts }: Linking): Failure | undefined {
 
 /** A job that Ray reports as failed always has a cause, if only one whose origin is lost. */
 function explainJobs(linking: Linking): void {
-  const { endings, incidents, failures, reserved } = linking
+  const { endings, incidents, failures, reserved, facts } = linking
   const failed = endings.filter(
     ({ unit, how, source }) =>
       (how === 'failed' || how === 'raised') && (unit === 'job' || (unit === 'program' && source === 'console')),
@@ -166,11 +171,25 @@ function explainJobs(linking: Linking): void {
       time,
       position: end.position,
       isLost: true,
+      lastLine: end.lastLine ?? facts.consoles.findLast((each) => job !== undefined && each.job === job)?.lastLine,
     })
     const call = failures.findLast((each) => each.setting === 'call' && each.job === job && !wasRunAgain(each, linking))
     const incident = blame(linking, report)
     if (call && (time ?? 0) - (call.time ?? 0) <= EXIT_TIME) incidents.link(incidents.of(call), incident, RAISED_AFTER)
   }
+}
+
+/** Whoever waited for a thread that died tells only the driver, so without a console its death is all that shows. */
+function explainByDeadThread({ facts, incidents, endings }: Linking): void {
+  if (facts.experiment || facts.consoles.length > 0 || facts.run.state === 'live') return
+  if (endings.some(({ how, unit }) => unit !== 'call' && unit !== 'driver' && how !== 'raised')) return
+  if (incidents.fatal.some(({ origin }) => !isInterruption(origin))) return
+  const dead = incidents.all.filter(
+    (each) => each.wentOn === null && each.origin.userFrame && isOnlyInBackground(each) && stoppedWithIt(each),
+  )
+  const [first] = dead
+  for (const stop of first ? incidents.fatal : []) incidents.link(first as Incident, stop, GAVE_UP_ON)
+  for (const incident of dead) Object.assign(incident, { isFatal: true, doubt: NOTHING_AFTER_THREAD })
 }
 
 function wasRunAgain({ taskId, attempt = 0 }: Failure, { retries, workers }: Linking): boolean {

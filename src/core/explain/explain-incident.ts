@@ -50,7 +50,7 @@ export function explainIncident(part: IncidentPart, context: ExplainContext): Fi
   const found = { ...origin, root: copies.get(origin.root) ?? origin.root }
   assignRoles(chain, found, new Map(shown.map(({ failure, reason }) => [copies.get(failure.root), reason])))
 
-  const { root, userFrame, originLost, kind, subject } = found
+  const { root, userFrame, originLost, kind, subject, lastLine } = found
   const stall = part.stalled?.stall
   const statement = stall?.kind ?? found.statement
   const exceptions = inOrderRaised(chain)
@@ -65,7 +65,17 @@ export function explainIncident(part: IncidentPart, context: ExplainContext): Fi
   const direct = shown.filter(({ follows, failure }) => follows === part.origin && !failure.signal)
   const restsOn = direct.find(({ confidence }) => confidence === 'high') ?? direct[0] ?? null
   const { doubt, extent } = part
-  const observed = { kind, statement, subject, stall, extent, link: restsOn, doubt, hiddenBy: hiddenBy(restsOn) }
+  const observed = {
+    kind,
+    statement,
+    subject,
+    lastLine,
+    stall,
+    extent,
+    link: restsOn,
+    doubt,
+    hiddenBy: hiddenBy(restsOn),
+  }
   const explanation = classify(
     { root, userFrame, exceptions, lines, originLost, rayVersion, config, hasTrials, setup, observed },
     context.rules,
@@ -145,6 +155,7 @@ function furtherEvidence(origin: Failure, links: Consequence[], { workerOf }: Ex
   const isPointedAt =
     isUnexplained(origin) || origin.root.type === null || /SystemExit|CalledProcessError/.test(origin.root.type)
   return [
+    ...(origin.lastLine ? [{ ...origin.lastLine, note: 'The last output of the job' }] : []),
     ...(lastLine && isPointedAt ? [{ ...lastLine, note: `The last output of pid ${process?.pid}` }] : []),
     ...(exit && line
       ? [

@@ -33,6 +33,7 @@ export interface ConsoleFacts {
   job?: string
   trials: PrintedTrial[]
   setup?: Setup
+  lastLine?: Evidence | null
 }
 
 export interface RunFacts {

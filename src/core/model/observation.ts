@@ -145,6 +145,8 @@ export interface Failure extends Seen, ParsedChain {
   printedBy?: string
   /** Its process printed next to nothing after it. */
   isLastOutput?: boolean
+  /** For an exit with no error: what the program printed last. */
+  lastLine?: Evidence | null
   /** For a line that stands for others in the same words: how many there are, and where the last one is. */
   repeats?: { count: number; lastPosition: number }
   /** Set where `chain` and `text` are borrowed from another failure in the same words. Parses this failure itself. */
@@ -183,6 +185,8 @@ export interface Ending extends Seen {
   status?: string
   /** A job's command, where its console shows that. */
   entrypoint?: string
+  /** What a job printed last, where its console shows that. */
+  lastLine?: Evidence | null
   startedAt?: WallTime | null
   evidence: Evidence
 }

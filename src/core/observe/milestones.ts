@@ -103,6 +103,7 @@ function milestoneAt(output: Output, position: number, text: string): Milestone 
     return {
       ...ending(output, position, { unit: 'job', job, how: state }),
       entrypoint: entrypointBefore(output, position),
+      lastLine: output.lastLine(position),
     }
   const [, jobStatus] = JOB_EXIT.exec(text) ?? []
   if (jobStatus) return ending(output, position, { unit: 'job', how: 'failed', status: jobStatus })

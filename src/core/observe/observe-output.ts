@@ -17,7 +17,7 @@ import { setupIn } from './setup'
 import { lineFailure, abortsOnTermination, observeSignals, observeTermination } from './signal-lines'
 import { observeTracebacks } from './tracebacks'
 import { observeWaits } from './wait-lines'
-import { lastLineOf, observeWorkers } from './workers'
+import { observeWorkers } from './workers'
 
 const BANNER_LINES = 200
 
@@ -72,7 +72,7 @@ function observeStream(output: Output, context: ReadingContext): ObservedOutput 
     workers: observeWorkers(output, failures),
     platform: platformIn(banners.map((line) => line.text.slice(0, 400)).join('\n')),
     setup: isWorkerLog ? NO_SETUP : setupIn(lines),
-    lastLine: lastLineOf(output),
+    lastLine: output.lastLine(),
   }
 }
 

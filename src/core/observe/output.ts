@@ -4,6 +4,13 @@ import type { Failure, Seen } from '../model/observation'
 import type { Evidence, Line, LongText } from '../model/text'
 import { prefixReader, type PrefixReader, type StrippedLine } from '../text/prefixes'
 import { jobLineIn } from './job-lines'
+import { RAY_STARTED } from './setup'
+
+const MAGIC_LINE = /^:(?:job_id|actor_name|task_name):/
+/** What Ray, its job client and gRPC log around a program's own output. */
+const RAYS_LINE =
+  /^(?:\S+ \S+\s+[A-Z]+ \w+\.py:\d+ -- |\[20\S+ \S+ [IWE] |[IWE]\d{4} |WARNING: All log messages|Running entrypoint |-+$)/
+const LAST_LINE_WITHIN = 200
 
 /** A program's output, oldest line first, and who printed it. */
 export class Output {
@@ -63,6 +70,19 @@ export class Output {
   /** The number of the line that was printed so many lines later. */
   numberAfter(number: number, count = 1): number {
     return this.lines[this.positionOf(number) + count]?.number ?? number
+  }
+
+  /** The last line that the writer itself printed before `end`. In a console, the writer is the driver. */
+  lastLine(end = this.lines.length): Evidence | null {
+    for (let position = end - 1; position >= Math.max(0, end - LAST_LINE_WITHIN); position--) {
+      const text = this.lines[position]?.text.slice(0, 300) ?? ''
+      if (text.trim() === '' || MAGIC_LINE.test(text)) continue
+      if (this.isWorkerLog) return this.cite(position)
+      // What came before Ray's start does not tell why the program ended.
+      if (RAY_STARTED.test(text) || jobLineIn(text)) return null
+      if (!RAYS_LINE.test(text) && this.stripped(position).speaker === '') return this.cite(position)
+    }
+    return null
   }
 
   cite(position: number): Evidence {

@@ -1,6 +1,5 @@
 // What a program's output says of the workers that printed it.
 import type { Failure, ProcessName } from '../model/observation'
-import type { Evidence } from '../model/text'
 import type { WorkerUnit } from '../model/unit'
 import { Output } from './output'
 
@@ -9,7 +8,6 @@ const MAGIC_NAME = /^:(actor|task)_name:(.+)/
 const GLOO_RANK = /\[Gloo\] Rank (\d{1,6}) is connected(?: to (\d{1,6}) peer)?/
 const TRAIN_RANK = /\(ip=([^,]{1,60}), pid=(\d{1,10})\) world_rank=(\d{1,6})/g
 const DEAD_WORKER = /Worker ID: ([0-9a-f]{56}) .{0,100}Worker IP address: (\S{1,60}) .{0,30}Worker PID: (\d{1,10})/
-const MAGIC_LINE = /^:(?:job_id|actor_name|task_name):/
 
 export function observeWorkers(output: Output, failures: Failure[]): WorkerUnit[] {
   const workers = new Map<string, WorkerUnit>()
@@ -57,9 +55,4 @@ export function ranksListedIn(text: string): WorkerUnit[] {
     process: { pid: Number(pid), node },
     rank: Number(rank),
   }))
-}
-
-export function lastLineOf(output: Output): Evidence | null {
-  const position = output.lines.findLastIndex(({ text }) => text.trim() !== '' && !MAGIC_LINE.test(text))
-  return position < 0 ? null : output.cite(position)
 }

@@ -27,7 +27,7 @@ export interface Situation {
 }
 
 /** What is known of a failure beside its text. */
-export interface Observed extends Pick<Failure, 'kind' | 'statement' | 'subject'> {
+export interface Observed extends Pick<Failure, 'kind' | 'statement' | 'subject' | 'lastLine'> {
   /** What ties it to the end of a unit or the run, where its own source does not. */
   link: Link | null
   doubt: string | null

@@ -32,6 +32,7 @@ export class RunConsoles {
         job,
         trials: observed?.trials ?? [],
         setup: observed?.setup,
+        lastLine: observed?.lastLine,
       })),
       observations: parts.flatMap(({ observed }) => observed?.observations ?? []),
       workers: parts.flatMap(({ observed }) => observed?.workers ?? []),

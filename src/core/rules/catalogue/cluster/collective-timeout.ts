@@ -34,6 +34,8 @@ export default {
         'The rank that reports the timeout was only waiting. Ray then sees a dead actor and guesses at memory.',
       nextSteps: [
         'Find the rank that logged no timeout, and see what it did last. While it hangs, `py-spy dump --pid PID` shows where.',
+        !clues.uses('train') &&
+          'If that rank raised an error, Ray logs it nowhere while its result is held and not fetched. Pass the results of all ranks to one `ray.get`, which raises the first error that comes.',
         SAME_COLLECTIVES_STEP,
         FLIGHT_RECORDER_STEP,
         `Rerun with \`NCCL_DEBUG=INFO\` and \`TORCH_DISTRIBUTED_DEBUG=DETAIL\`. If one rank is only slow, raise ${clues.uses('train') ? '`TorchConfig(timeout_s=...)`' : shownFor(clues, 'collectiveTimeout', 'the `timeout` of the process group')}.`,

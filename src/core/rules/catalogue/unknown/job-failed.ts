@@ -1,6 +1,6 @@
 import type { Rule } from '../../rule'
 import { fromUser } from '../../sample'
-import { optional } from '../../wording'
+import { code, optional } from '../../wording'
 
 export default {
   id: 'job-failed',
@@ -18,9 +18,19 @@ export default {
         nextSteps: ["Read the end of the driver's console. With `ray job submit`, Ray keeps it."],
       }
     }
+    const { subject, lastLine } = clues.situation.observed
+    const failed = `The command failed${optional` with exit status ${subject}`}`
+    if (lastLine) {
+      return {
+        confidence: 'low',
+        title: 'The job exited without a traceback',
+        explanation: `${failed}, and the last that it printed was ${code(lastLine.text)}. Neither \`sys.exit\` nor a kill prints a traceback.`,
+        nextSteps: ['Search your code for that line, and for a `sys.exit` that prints it or comes after it.'],
+      }
+    }
     return {
       confidence: 'low',
-      explanation: `The command failed${optional` with exit status ${clues.situation.observed.subject}`}, and the text at hand shows no error. Ray's status message quotes only the last lines of a job's log, and neither \`sys.exit\` nor a kill prints anything.`,
+      explanation: `${failed}, and the text at hand shows no error. Ray's status message quotes only the last lines of a job's log, and neither \`sys.exit\` nor a kill prints anything.`,
       nextSteps: [
         'Open the whole log: `ray job logs JOB_ID`, or `logs/job-driver-JOB_ID.log` in the Ray session on the head node.',
       ],
