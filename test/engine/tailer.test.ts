@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import type { TrialUnit } from '../../src/core/model/unit'
 import { textFromString } from '../../src/core/text/read-text'
@@ -6,6 +8,7 @@ import { ReadRun } from '../../src/main/engine/read-run'
 import { Tailer } from '../../src/main/engine/tailer'
 import { facts, failure, trial } from '../diagnosis/made-up-facts'
 import { context, failureIn } from '../diagnosis/support'
+import { scratchFolder } from '../support/folders'
 
 const readsTake = (active) =>
   vi.spyOn(performance, 'eventLoopUtilization').mockReturnValue({ active, idle: 0, utilization: 1 })
@@ -62,6 +65,40 @@ test('a live run that keeps changing at great cost is read every second, and a q
   }
   expect(await readsIn10Seconds(() => ({ ...live }))).toBe(10)
   expect(await readsIn10Seconds(() => live)).toBe(200)
+})
+
+test('a run in which many trials change is read more often than one as costly in which few do', async () => {
+  const readsIn10Seconds = async (trialsPerSecond) => {
+    const run = madeUpRun('run')
+    const read = await run.refresh()
+    let readAt = Date.now()
+    const refresh = vi.spyOn(run, 'refresh').mockImplementation(async () => {
+      const trials = Array.from({ length: ((Date.now() - readAt) * trialsPerSecond) / 1000 }, () => ({}))
+      readAt = Date.now()
+      return { ...read, trials, run: { ...read.run, state: 'live' } }
+    })
+    readsTake(50)
+    const { tailer } = await follow([run])
+    await vi.advanceTimersByTimeAsync(20_000)
+    refresh.mockClear()
+    await vi.advanceTimersByTimeAsync(10_000)
+    tailer.stop()
+    return refresh.mock.calls.length
+  }
+  expect(await readsIn10Seconds(1)).toBeLessThan(12)
+  expect(await readsIn10Seconds(100)).toBeGreaterThan(40)
+})
+
+test('a new file in a watched folder is read without waiting for the next poll', async () => {
+  const [run, folder] = [madeUpRun('run'), scratchFolder()]
+  const read = await run.refresh()
+  vi.spyOn(run, 'activeFolders').mockReturnValue([folder])
+  const refresh = vi.spyOn(run, 'refresh').mockResolvedValue({ ...read, run: { ...read.run, state: 'live' } })
+  await follow([run])
+  // The clock stands still, so no poll comes.
+  const hints = new Promise((resolve) => refresh.mockImplementation(async (options) => (resolve(options.hints), read)))
+  writeFileSync(join(folder, 'error.txt'), 'KeyError')
+  expect(await hints).toEqual([join(folder, 'error.txt')])
 })
 
 test('a cause that is revised at once is news only in its last form', async () => {

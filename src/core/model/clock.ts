@@ -37,7 +37,7 @@ export function toWallTime(time: Time | null | undefined, offset: number | null)
   return time ? time + (offset ?? -new Date(time).getTimezoneOffset() * MINUTE) : null
 }
 
-/** Infinite where either time is not known. */
+/** Infinite where either time is not known. Never negative, so a clock that was set back delays no poll. */
 export function timeApart(a: WallTime | null | undefined, b: WallTime | null | undefined): number {
   return typeof a === 'number' && typeof b === 'number' ? Math.abs(a - b) : Infinity
 }

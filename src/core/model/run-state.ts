@@ -1,5 +1,5 @@
 import type { RunState, Time } from './run'
-import { MINUTE, SECOND } from './clock'
+import { MINUTE, SECOND, timeApart } from './clock'
 
 /** Ray's monitor writes to its log every 5 seconds. */
 const QUIET_WITH_HEARTBEAT = 40 * SECOND
@@ -27,5 +27,5 @@ export function runState(vitals: Vitals): RunState {
       ? QUIET_WITH_HEARTBEAT
       : Math.max(QUIET_WITHOUT_HEARTBEAT, MISSED_REPORTS * vitals.reportInterval)
   // A time far in the future comes from another zone, and shows nothing.
-  return vitals.activeAt !== null && Math.abs(vitals.now - vitals.activeAt) < longestQuiet ? 'live' : ended
+  return vitals.activeAt !== null && timeApart(vitals.now, vitals.activeAt) < longestQuiet ? 'live' : ended
 }

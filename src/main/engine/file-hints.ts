@@ -7,6 +7,8 @@ export class FileHints {
   private readonly watchers = new Map<string, FSWatcher | null>()
   private readonly paths = new Set<string>()
 
+  constructor(private readonly onNewFile: () => void) {}
+
   get pending(): boolean {
     return this.paths.size > 0
   }
@@ -31,7 +33,10 @@ export class FileHints {
 
   private start(folder: string): FSWatcher | null {
     try {
-      const watcher = watch(folder, { persistent: false }, (_, name) => this.paths.add(join(folder, name ?? '')))
+      const watcher = watch(folder, { persistent: false }, (event, name) => {
+        this.paths.add(join(folder, name ?? ''))
+        if (event === 'rename') this.onNewFile()
+      })
       return watcher.on('error', () => watcher.close())
     } catch {
       return null

@@ -1,24 +1,36 @@
+import { timeApart } from '../../core/model/clock'
 import type { RunDiagnosis } from '../../core/model/run'
 import { SharedTask } from '../shared-task'
 import { reasonOf } from '../sources/file-errors'
 import type { DiagnosedRun } from './diagnosed-run'
 import { FileHints } from './file-hints'
 
+export const POLL_INTERVAL = 50
 const RESTING_INTERVAL = 1000
 /** A run that keeps changing is read in batches, so that it takes about this share of a core. */
 const BUSY_SHARE = 0.05
+/** Milliseconds that each changed trial adds to that, so that the work follows how much changes. */
+const PER_TRIAL = 2
+const LARGEST_SHARE = 0.5
 /** Milliseconds of work that may come at once before that. Failures in a quiet run are never held back. */
 const BURST = 400
+
+function countChangedTrials(before: RunDiagnosis | null, now: RunDiagnosis | null): number {
+  const known = new Set(before?.trials)
+  return now?.trials.filter((trial) => !known.has(trial)).length ?? 0
+}
 
 /** Keeps one run's diagnosis current, with one refresh at a time. */
 export class TailedRun {
   /** Why the last refresh failed. What was known before stays. */
   problem: string | null = null
-  private readonly hints = new FileHints()
+  private readonly hints = new FileHints(() => this.readEarly())
   private readonly refreshing = new SharedTask(() => this.read())
   private refreshedAt = 0
+  private readEarlyAt = 0
   /** Milliseconds spent on changes, less the share of the time that has passed since. */
   private spent = 0
+  private share = BUSY_SHARE
   private closed = false
 
   constructor(
@@ -32,13 +44,13 @@ export class TailedRun {
     return this.refreshedAt === 0
   }
 
+  get isActive(): boolean {
+    return !this.problem && (this.diagnosis?.run.state === 'live' || this.hints.pending)
+  }
+
   isDue(now: number): boolean {
-    if (this.refreshing.isRunning) return false
-    const active = !this.problem && (this.diagnosis?.run.state === 'live' || this.hints.pending)
-    // The absolute value: the clock may have been set back.
-    return (
-      Math.abs(now - this.refreshedAt) >= (active ? Math.max(0, this.spent - BURST) / BUSY_SHARE : RESTING_INTERVAL)
-    )
+    const rest = this.isActive ? Math.max(0, this.spent - BURST) / this.share : RESTING_INTERVAL
+    return !this.refreshing.isRunning && timeApart(now, this.refreshedAt) >= rest
   }
 
   refresh(): Promise<void> {
@@ -48,6 +60,14 @@ export class TailedRun {
   close(): void {
     this.closed = true
     this.hints.watch([])
+  }
+
+  /** A new file may be an error.txt, which should not wait for the next poll. */
+  private readEarly(): void {
+    const now = Date.now()
+    if (timeApart(now, this.readEarlyAt) < POLL_INTERVAL || !this.isDue(now)) return
+    this.readEarlyAt = now
+    void this.refresh()
   }
 
   private async read(): Promise<void> {
@@ -62,8 +82,10 @@ export class TailedRun {
     }
     const isNews = !this.isUnread && this.diagnosis !== before.diagnosis
     const took = isNews ? performance.eventLoopUtilization(began).active : 0
-    const left = Math.max(0, this.spent - Math.abs(Date.now() - this.refreshedAt) * BUSY_SHARE)
-    this.spent = Math.min(left + took, BURST + RESTING_INTERVAL * BUSY_SHARE)
+    const changed = isNews ? countChangedTrials(before.diagnosis, this.diagnosis) : 0
+    const passed = Math.max(1, timeApart(Date.now(), this.refreshedAt))
+    this.share = Math.min(BUSY_SHARE + (changed * PER_TRIAL) / passed, LARGEST_SHARE)
+    this.spent = Math.min(Math.max(0, this.spent - passed * this.share) + took, BURST + RESTING_INTERVAL * this.share)
     this.refreshedAt = Date.now()
     if (this.closed) return
     this.hints.watch(this.diagnosis?.run.state === 'live' ? this.run.activeFolders() : [])

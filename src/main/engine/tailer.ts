@@ -1,3 +1,4 @@
+import { timeApart } from '../../core/model/clock'
 import { ENGINE_LIMITS } from '../../core/limits'
 import type { RunDiagnosis } from '../../core/model/run'
 import { sameItems } from '../../core/model/same-items'
@@ -8,9 +9,10 @@ import { CauseNews, type CauseListener } from './cause-news'
 import type { DiagnosedRun } from './diagnosed-run'
 import type { RunSet } from './run-set'
 import { sameJson } from './run-update'
-import { TailedRun } from './tailed-run'
+import { POLL_INTERVAL, TailedRun } from './tailed-run'
 
-const TICK = 50
+/** While no run is live, waking the thread would be most of the work. */
+const IDLE_TICK = 250
 const SCAN_INTERVAL = 1000
 /** A folder of thousands of runs is searched less often: it rests this many times as long as a search took. */
 const SCAN_REST = { factor: 30, longest: 5000 }
@@ -39,7 +41,8 @@ export class Tailer {
   /** Runs that were there before we looked. Their first causes are no news. */
   private readonly foundAtStart = new WeakSet<DiagnosedRun>()
   private readonly news: CauseNews
-  private readonly timer = setInterval(() => this.tick(), TICK)
+  private ticks: { interval: number; timer: NodeJS.Timeout } | null = null
+  private isStopped = false
   private readonly readingUnread = new SharedTask(() => this.readUnread())
 
   constructor(private readonly events: TailerEvents) {
@@ -115,7 +118,8 @@ export class Tailer {
   }
 
   stop(): void {
-    clearInterval(this.timer)
+    this.isStopped = true
+    clearInterval(this.ticks?.timer)
     this.news.tellSettled(Infinity)
     for (const run of this.tailed.values()) run.close()
   }
@@ -134,6 +138,7 @@ export class Tailer {
       before?.close()
       this.tailed.set(id, new TailedRun(run, before?.diagnosis ?? null, (tailed) => this.announce(tailed)))
     }
+    this.tickEvery(POLL_INTERVAL)
     this.events.changed(null)
   }
 
@@ -145,13 +150,20 @@ export class Tailer {
   private tick(): void {
     const now = Date.now()
     for (const entry of this.sets.values()) {
-      if (Math.abs(now - entry.scannedAt) >= Math.max(SCAN_INTERVAL, entry.rest)) void entry.rescan.run()
+      if (timeApart(now, entry.scannedAt) >= Math.max(SCAN_INTERVAL, entry.rest)) void entry.rescan.run()
     }
     for (const run of this.tailed.values()) {
       if (!run.isUnread && run.isDue(now)) void run.refresh()
     }
     void this.readingUnread.run()
     this.news.tellSettled(now)
+    this.tickEvery(this.runs.some(({ isActive }) => isActive) ? POLL_INTERVAL : IDLE_TICK)
+  }
+
+  private tickEvery(interval: number): void {
+    if (this.isStopped || this.ticks?.interval === interval) return
+    clearInterval(this.ticks?.timer)
+    this.ticks = { interval, timer: setInterval(() => this.tick(), interval) }
   }
 
   /** One at a time, so that a long history does not starve the live runs. */

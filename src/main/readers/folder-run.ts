@@ -144,6 +144,7 @@ export class FolderRun implements RunReader {
     const folders = [
       ...(this.plan.experiment?.copies.slice(0, 1).map(({ folder }) => folder) ?? []),
       ...this.plan.sessions.slice(-1).flatMap(({ folders }) => folders),
+      ...(this.kept?.experiment.unfinishedTrials.flatMap(({ copies }) => copies.slice(0, 1)) ?? []),
     ]
     return folders.flatMap(({ source, path }) => source.localPath(path) ?? [])
   }

@@ -1,4 +1,4 @@
-import { SECOND } from '../../core/model/clock'
+import { SECOND, timeApart } from '../../core/model/clock'
 import type { Quiet } from '../../core/model/stall'
 import type { LocatedFile } from '../readers/run-reader'
 
@@ -14,7 +14,7 @@ export class QuietWatch {
   constructor(private readonly list: () => Promise<LocatedFile[]>) {}
 
   async check(now: number): Promise<Quiet | null> {
-    if (Math.abs(now - this.checkedAt) < PERIOD) return this.quiet
+    if (timeApart(now, this.checkedAt) < PERIOD) return this.quiet
     this.checkedAt = now
     const all = await this.list()
     // A healthy Serve application prints nothing while it gets no requests.

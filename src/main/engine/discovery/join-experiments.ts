@@ -36,12 +36,16 @@ export function startsOf(folders: ExperimentFolder[]): WallTime[] {
   return [...new Set(names.flatMap((name) => wallTimeIn(name) ?? []))].sort((a, b) => a - b)
 }
 
+/** The first and the last. */
+export function endsOf(trials: string[]): string[] {
+  return [...new Set([...trials.slice(0, 1), ...trials.slice(-1)])]
+}
+
 /** Paths change when folders are copied; the names of state files and of trials do not. */
 function marksOf(folder: ExperimentFolder): string[] {
   const { states, trials } = contentsOf(folder)
-  const firstAndLast = trials.filter((_, index) => index === 0 || index === trials.length - 1)
   // Two sweeps of one name can start in the same second, but they never share a trial.
-  return [folder.folder.path, ...firstAndLast, ...states.map((state) => `${folder.name}/${state}`)]
+  return [folder.folder.path, ...endsOf(trials), ...states.map((state) => `${folder.name}/${state}`)]
 }
 
 function contradict(a: ExperimentFolder, b: ExperimentFolder): boolean {

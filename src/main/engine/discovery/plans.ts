@@ -8,7 +8,7 @@ import type { Turn } from '../../readers/files/turn'
 import type { Program } from '../../readers/session/programs'
 import type { Session } from '../../readers/session/session'
 import type { ConsoleOwner } from './consoles'
-import { contentsOf, groupCopies, startsOf } from './join-experiments'
+import { contentsOf, endsOf, groupCopies, startsOf } from './join-experiments'
 import { findSessions, sampleProcesses } from './join-sessions'
 import { Sessions } from './sessions'
 import { startKey } from './start-keys'
@@ -113,7 +113,7 @@ function experimentPlan(group: ExperimentFolder[], sessions: Session[], opened: 
   const name = (loneTrials.length === 1 ? loneTrials[0] : (results[0] ?? group[0]))?.name ?? ''
   const contents = (loneTrials.length > 0 ? loneTrials : whole).map(contentsOf)
   const firstOf = (names: string[]): string[] => names.sort().slice(0, 1)
-  const trials = contents.flatMap((each) => [...each.trials.slice(0, 1), ...each.trials.slice(-1)])
+  const trials = contents.flatMap((each) => endsOf(each.trials))
   const folders = (copies: ExperimentFolder[]): Place[] => copies.map(({ folder }) => folder)
   return completed({
     name,
@@ -122,7 +122,7 @@ function experimentPlan(group: ExperimentFolder[], sessions: Session[], opened: 
         startKey(
           name,
           state,
-          contents.flatMap((each) => each.trials),
+          contents.map((each) => each.trials),
         ),
       ),
       ...firstOf([...trials]),

@@ -1,4 +1,4 @@
-import { SECOND } from '../../../core/model/clock'
+import { SECOND, timeApart } from '../../../core/model/clock'
 import { stampOf, type Entry } from '../../sources/source'
 import type { Place } from './place'
 import type { Turn } from './turn'
@@ -30,7 +30,7 @@ export class Listing {
     this.identity = stat?.identity ?? ''
     const period = !this.folder.isLocal ? REMOTE_PERIOD : this.mayMissChanges ? 0 : LOCAL_PERIOD
     // One thorough reading comes by several times, and a folder may hold tens of thousands.
-    const isFresh = period === LOCAL_PERIOD && Math.abs(turn.now - this.listedAt) < DATE_STEP
+    const isFresh = period === LOCAL_PERIOD && timeApart(turn.now, this.listedAt) < DATE_STEP
     if (stampOf(stat) === this.stamp && (isFresh || !turn.isDue(this.listedAt, period))) return this.entries
 
     const entries = this.exists ? await this.folder.list() : []
@@ -40,7 +40,7 @@ export class Listing {
     }
     this.stamp = stampOf(stat)
     this.listedAt = turn.now
-    this.mayMissChanges = stat !== null && Math.abs(turn.now - stat.modifiedAt) < DATE_STEP
+    this.mayMissChanges = stat !== null && timeApart(turn.now, stat.modifiedAt) < DATE_STEP
     return this.entries
   }
 }

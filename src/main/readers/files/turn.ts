@@ -1,5 +1,6 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
 import pLimit from 'p-limit'
+import { timeApart } from '../../../core/model/clock'
 import { type Needs, NO_NEEDS } from '../../../core/model/facts'
 import type { Progress } from '../../../core/protocol'
 import type { RefreshOptions } from '../run-reader'
@@ -38,8 +39,7 @@ export class Turn {
   }
 
   isDue(checkedAt: number, period: number, path?: string): boolean {
-    // The absolute value: the clock may have been set back.
-    if (this.thorough || Math.abs(this.now - checkedAt) >= period) return true
+    if (this.thorough || timeApart(this.now, checkedAt) >= period) return true
     return path !== undefined && this.hints.some((hint) => isInside(hint, path))
   }
 

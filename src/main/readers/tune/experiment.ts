@@ -1,4 +1,4 @@
-import { latest, SECOND, toTime, type WallTime, zoneOffset } from '../../../core/model/clock'
+import { latest, SECOND, timeApart, toTime, type WallTime, zoneOffset } from '../../../core/model/clock'
 import type { Time } from '../../../core/model/run'
 import type { TrialResult } from '../../../core/model/unit'
 import { Listing } from '../files/listing'
@@ -109,7 +109,7 @@ export class Experiment {
       if (trial) due.add(trial)
     }
     const interval = Math.max(ROUND / this.trials.size, SECOND / ENDED_PER_SECOND)
-    const count = Math.min(this.trials.size, Math.floor(Math.abs(turn.now - this.rotaAt) / interval))
+    const count = Math.min(this.trials.size, Math.floor(timeApart(turn.now, this.rotaAt) / interval))
     if (count > 0) this.rotaAt = turn.now
     for (let taken = 0; taken < count; taken++) {
       if (this.rota.length === 0) this.rota = [...this.trials.values()]
