@@ -7,7 +7,7 @@ import { Script } from 'node:vm'
 
 const FOLDER = join(__dirname, `bytecode-${process.versions.v8}-${process.platform}-${process.arch}`)
 
-const IS_BUILDING = process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
+export const IS_BUILDING = process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
 const cacheOf = (bundle: string): string => join(FOLDER, `${basename(bundle)}.bin`)
 
 /** V8 checks only the length of the source, so each file starts with the source that its bytecode was made from. */
@@ -15,11 +15,6 @@ function bytecodeOf(bundle: string, source: Buffer): Buffer | undefined {
   if (IS_BUILDING || dirname(bundle) !== __dirname) return undefined
   const kept = readFileSync(cacheOf(bundle))
   return kept.subarray(0, source.length).equals(source) ? kept.subarray(source.length) : undefined
-}
-
-/** Call it once the bundles are loaded: V8 refuses bytecode that was made under other flags. */
-export function setV8Flag(flag: string): void {
-  if (!IS_BUILDING) process.getBuiltinModule('v8').setFlagsFromString(flag)
 }
 
 /** Loads bundles from their bytecode where it is kept. Returns what keeps that of all bundles loaded so far. */

@@ -1,5 +1,4 @@
 import pMap from 'p-map'
-import { setV8Flag } from '../code-cache'
 import type { RunDiagnosis } from '../../core/model/run'
 import type { DiagnosedRun } from '../engine/diagnosed-run'
 import { reasonOf } from '../sources/file-errors'
@@ -8,6 +7,7 @@ import { exitStatusOf } from './exit-status'
 import { openRuns } from './open-runs'
 import { showProgress } from './progress-line'
 import { EXIT, say } from './terminal'
+import { compilePatternsOnce, limitHeapGrowth } from './v8-flags'
 import { loadBaseline, writeReport, type ReportOptions } from './write-report'
 
 /** In a bucket, a small run's time is all spent waiting for answers. */
@@ -23,19 +23,13 @@ export interface DiagnoseOptions extends ReportOptions {
   warnings?: string[]
 }
 
-function tuneV8(): void {
-  // Else each of some hundred patterns is compiled twice, first for an interpreter.
-  setV8Flag('--no-regexp-tier-up')
-  // A large heap may grow fourfold between collections. Only a long diagnosis has one.
-  setTimeout(() => setV8Flag('--heap-growing-percent=15'), 2000).unref()
-}
-
 /** Writes one report on the paths, or on the newest local run, and returns the exit status. */
 export async function diagnoseOnce(paths: string[], options: DiagnoseOptions): Promise<number> {
   const baseline = await loadBaseline(options.baseline)
   const onProgress = paths.some(isBucketUrl) ? showProgress : undefined
   const { set, searched, warnings } = await openRuns(paths, { ...options, onProgress })
-  tuneV8()
+  compilePatternsOnce()
+  limitHeapGrowth(15)
   const { inputs } = set
   warnings.push(...(options.warnings ?? []))
   try {

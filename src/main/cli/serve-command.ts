@@ -5,6 +5,7 @@ import { errorCode, reasonOf } from '../sources/file-errors'
 import { hasDisplay } from './find-electron'
 import { withPipedInput } from './piped-input'
 import { say } from './terminal'
+import { limitHeapGrowth } from './v8-flags'
 
 const USUAL_PORT = 8275
 
@@ -40,6 +41,7 @@ export async function serveCommand(paths: string[], options: ServeOptions): Prom
   const launch = await requestFor(paths)
   const engine = new EngineHost({ launch, searchPlaces: !launch, served: true, ruleFiles: options.rules ?? [] })
   const server = await listen(engine, options.port)
+  limitHeapGrowth(30)
   const { stream = process.stdout } = options
   stream.write(`${server.url}\n`)
 

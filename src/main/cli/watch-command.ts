@@ -7,6 +7,7 @@ import type { DiagnoseOptions } from './diagnose-command'
 import { exitStatusOf } from './exit-status'
 import { openRuns } from './open-runs'
 import { EXIT, onStopSignal, say, wantsColour } from './terminal'
+import { limitHeapGrowth } from './v8-flags'
 import { formatOf, loadBaseline, writeReport } from './write-report'
 
 const WATCHED = 'watched'
@@ -23,6 +24,7 @@ export async function watchCommand(paths: string[], options: DiagnoseOptions): P
   }
   const baseline = await loadBaseline(options.baseline)
   const { set, searched, warnings } = await openRuns(paths, options)
+  limitHeapGrowth(30)
   const { inputs } = set
   if (inputs.failures.length > 0 && !searched) throw new Error(inputs.failures.join('\n'))
 
