@@ -37,7 +37,8 @@ async function benchManyRuns(folder: string): Promise<void> {
   const results = makeManyRuns(folder, 2000)
   printPeak('`diagnose` on 2,000 runs', results, 300)
   const time = await withServedWindow([results], async ({ page, startedAt }) => {
-    await page.getByText('train_model_').first().waitFor({ timeout: 60_000 })
+    // Checked at every frame: a locator would wait up to half a second between its looks.
+    await page.waitForFunction(() => document.body?.textContent.includes('train_model_'))
     return performance.now() - startedAt
   })
   printRow({
