@@ -47,6 +47,8 @@ export function RowList({ rows, activeKey, keys, onChoose, onFold }: Props): Rea
       [activeIndex],
     ),
     overscan: 4,
+    // Rendering rows and laying them out are then two short tasks.
+    useFlushSync: false,
     paddingEnd: 8,
     scrollPaddingStart: HEIGHTS.heading,
   })
@@ -77,7 +79,7 @@ export function RowList({ rows, activeKey, keys, onChoose, onFold }: Props): Rea
   }
 
   const items = virtual.getVirtualItems()
-  // Trial rows are used again for other trials: a fast scroll then changes only text.
+  // Trial rows are used again for other trials, so that a fast scroll makes no new elements.
   const slots = Math.ceil(items.length / SLOT_STEP) * SLOT_STEP
   return (
     <div

@@ -12,10 +12,11 @@ import {
 } from 'lucide-react'
 import { Tabs as Radix } from 'radix-ui'
 import { memo, useState, type ReactNode } from 'react'
+import { useShallow } from 'zustand/shallow'
 import { useCommands } from '../commands/registry'
 import { showTab } from '../state/actions'
 import type { Tab } from '../state/place'
-import { useRun, useStore } from '../state/store'
+import { useStore } from '../state/store'
 import { Boundary } from '../ui/Boundary'
 import { applies } from './applying-tabs'
 import { PANES } from './panes'
@@ -46,9 +47,8 @@ export function Tabs(): ReactNode {
   const tab = useStore((state) => state.place.tab)
   const [visited, setVisited] = useState([tab])
   if (!visited.includes(tab)) setVisited([...visited, tab])
-  const run = useRun()
   // An address may name a tab that does not apply, whose pane then says so.
-  const shown = TABS.filter(({ id }) => id === tab || applies(id, run))
+  const shown = useStore(useShallow(({ run }) => TABS.filter(({ id }) => id === tab || (run && applies(id, run)))))
   useCommands(
     shown.map(({ id, label, icon }, index) => ({
       id: `tab-${id}`,
