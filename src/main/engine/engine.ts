@@ -63,7 +63,7 @@ export class Engine extends EventEmitter<EngineEvents> {
     () => readOptionsFrom(this.settings, this.team.rules),
     async () => (this.options.searchPlaces ? consolesWithoutSession() : []),
   )
-  private readonly pending = new PendingWork(() => this.libraryChanged())
+  private readonly pending = new PendingWork((isUrgent) => (isUrgent ? this.sendLibrary() : this.libraryChanged()))
   private readonly opening = new Map<string, Promise<OpenResult>>()
   private readonly launchPaths: string[] = []
   private readonly launchUrls: string[] = []
@@ -128,7 +128,7 @@ export class Engine extends EventEmitter<EngineEvents> {
     await this.open(request)
     if (serial < (this.launched?.serial ?? 0)) return
     this.launched = { key: keyOf(request), serial }
-    this.emit('library', this.library())
+    this.sendLibrary()
   }
 
   async openForWindow(request: OpenRequest): Promise<OpenResult> {
@@ -253,9 +253,12 @@ export class Engine extends EventEmitter<EngineEvents> {
 
   /** Bursts of changes reach the windows as one. */
   private libraryChanged(): void {
-    this.libraryTimer ??= setTimeout(() => {
-      this.libraryTimer = undefined
-      this.emit('library', this.library())
-    }, LIBRARY_INTERVAL)
+    this.libraryTimer ??= setTimeout(() => this.sendLibrary(), LIBRARY_INTERVAL)
+  }
+
+  private sendLibrary(): void {
+    clearTimeout(this.libraryTimer)
+    this.libraryTimer = undefined
+    this.emit('library', this.library())
   }
 }

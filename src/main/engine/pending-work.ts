@@ -5,7 +5,7 @@ import type { RefreshOptions } from '../readers/run-reader'
 export class PendingWork {
   private readonly running = new Map<AbortController, Progress>()
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(private readonly onChange: (isUrgent?: boolean) => void) {}
 
   get progress(): Progress | null {
     return [...this.running.values()].at(-1) ?? null
@@ -17,8 +17,10 @@ export class PendingWork {
     this.running.set(controller, { label, done: 0, total: null })
     this.onChange()
     const onProgress = (progress: Progress): void => {
-      if (this.running.has(controller)) this.running.set(controller, progress)
-      this.onChange()
+      const before = this.running.get(controller)
+      if (!before) return
+      this.running.set(controller, progress)
+      this.onChange(progress.firstCause !== undefined && before.firstCause === undefined)
     }
     try {
       await work({ signal: controller.signal, onProgress })

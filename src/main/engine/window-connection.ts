@@ -2,8 +2,6 @@ import { createBirpc } from 'birpc'
 import type { Finding, Frame } from '../../core/model/finding'
 import { baseName } from '../../core/model/paths'
 import type { Library, NewCause, RunDiagnosis, Settings, WindowApi } from '../../core/protocol'
-import { compareRuns } from '../../core/report/compare'
-import { renderReport } from '../../core/report/render'
 import { currentAccount } from '../account'
 import { createLogService } from '../logs/log-service'
 import { withUnits } from '../logs/unit-files'
@@ -104,6 +102,7 @@ export function connectWindow(engine: Engine, send: (message: string) => void): 
     async exportReport(runId, request) {
       const { run, diagnosis } = await openRun(runId)
       const comparison = request.baseline && (await api.compare(runId, request.baseline))
+      const { renderReport } = await import('../../core/report/render')
       return renderReport([await withOwnFindings(run.saved ?? diagnosis, run, request.scope)], request, {
         version: VERSION,
         warnings: [],
@@ -114,6 +113,7 @@ export function connectWindow(engine: Engine, send: (message: string) => void): 
     },
 
     async compare(runId, baseline) {
+      const { compareRuns } = await import('../../core/report/compare')
       const now = [(await openRun(runId)).diagnosis]
       if (baseline.kind === 'run') {
         const { diagnosis } = await openRun(baseline.runId)

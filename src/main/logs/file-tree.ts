@@ -4,7 +4,6 @@ import type { ErrorCounts } from './error-counts'
 import { hasContent } from './run-files'
 
 const GROUPS = ['Driver', 'Trials', 'Workers', 'Ray', 'Events']
-const byName = new Intl.Collator('en', { numeric: true }).compare
 
 /** The labels of the folders above a file. */
 function foldersOf({ kind, trials, label, pid, node }: LocatedFile, hasSeveralNodes: boolean): string[] {
@@ -64,6 +63,8 @@ export class FileTree {
       if (errors !== null) node.errors = (node.errors ?? 0) + errors
       subfolders.set(label, node)
     }
+    // Not made at load: the first use of `Intl` would hold up the engine's start.
+    const byName = new Intl.Collator('en', { numeric: true }).compare
     const inOrder = (a: FileNode, b: FileNode): number =>
       depth === 0 ? GROUPS.indexOf(a.label) - GROUPS.indexOf(b.label) : byName(a.label, b.label)
     return [...[...subfolders.values()].sort(inOrder), ...files.sort(inOrder)]

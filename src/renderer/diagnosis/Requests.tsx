@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react'
 import { requestCount, type Cause } from '../../core/protocol'
 import { CopyButton } from '../ui/CopyButton'
+import { timeFormat } from '../ui/format'
 import styles from './diagnosis.module.css'
 import { Section } from './sections'
 
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
+const moment = timeFormat({ dateStyle: 'medium', timeStyle: 'medium' })
 
 /** The Serve requests that a cause failed. */
 export function Requests({ cause: { requests, firstSeenAt, lastSeenAt } }: { cause: Cause }): ReactNode {
@@ -17,9 +18,9 @@ export function Requests({ cause: { requests, firstSeenAt, lastSeenAt } }: { cau
       </p>
       {firstSeenAt !== null && lastSeenAt !== null && (
         <p>
-          First {moment.format(firstSeenAt)}
+          First {moment(firstSeenAt)}
           <br />
-          Last {moment.format(lastSeenAt)}
+          Last {moment(lastSeenAt)}
         </p>
       )}
       <ul className={styles.box} aria-label="Request ids">

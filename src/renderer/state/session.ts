@@ -91,8 +91,11 @@ function followSuccessor(before: Library | null, { runs, launched }: Library): b
 
 async function catchUp(): Promise<void> {
   if (useStore.getState().place.runId !== null) void watch()
-  useStore.setState({ settings: await engine.settings() })
-  receiveLibrary(await engine.library())
+  // Asked together, since a busy engine answers only between its reads.
+  await Promise.all([
+    engine.settings().then((settings) => useStore.setState({ settings })),
+    engine.library().then(receiveLibrary),
+  ])
 }
 
 export function startSession(): void {

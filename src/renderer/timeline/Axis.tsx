@@ -1,14 +1,15 @@
 import type { ScaleTime } from 'd3-scale'
 import type { ReactNode } from 'react'
 import type { RunEvent } from '../../core/protocol'
+import { clockTime, timeFormat } from '../ui/format'
 import { useWidth } from '../ui/use-width'
-import { clockTime, EventLines } from './Events'
+import { EventLines } from './Events'
 import styles from './timeline.module.css'
 
 const TICK_ROOM = 110
 const DAY = 86_400_000
 
-const dayAndTime = new Intl.DateTimeFormat(undefined, {
+const dayAndTime = timeFormat({
   month: 'short',
   day: 'numeric',
   hour: '2-digit',
@@ -26,7 +27,7 @@ export function Axis({ percentAt, events }: { percentAt: ScaleTime<number, numbe
     <div ref={attach} className={styles.axis} aria-hidden>
       {ticks.map((tick) => (
         <div key={+tick} className={styles.tick} style={{ left: `${percentAt(tick)}%` }}>
-          <span>{tickFormat.format(tick)}</span>
+          <span>{tickFormat(tick)}</span>
         </div>
       ))}
       <EventLines events={events} percentAt={percentAt} />

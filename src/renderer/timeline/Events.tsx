@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { plural, type RunEvent, type Time } from '../../core/protocol'
 import { showInLogs } from '../state/actions'
 import { Button } from '../ui/Button'
+import { clockTime } from '../ui/format'
 import styles from './timeline.module.css'
 
 const MOST_SHOWN = 200
@@ -14,8 +15,6 @@ const KINDS: Record<RunEvent['kind'], { icon: LucideIcon; label: string; colour:
   unschedulable: { icon: Hourglass, label: 'Cannot schedule', colour: 'var(--warning)' },
   interrupted: { icon: CircleStop, label: 'Interrupted', colour: 'var(--danger)' },
 }
-
-export const clockTime = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' })
 
 /** A line across the bars for each event; those that fall on one spot share a line. */
 export function EventLines({
@@ -47,7 +46,7 @@ export function EventList({ events }: { events: RunEvent[] }): ReactNode {
         return (
           <li key={index}>
             <Icon role="img" aria-label={label} style={{ color: colour }} />
-            <time>{clockTime.format(time)}</time>
+            <time>{clockTime(time)}</time>
             <span className="truncate" title={text}>
               {text}
             </span>

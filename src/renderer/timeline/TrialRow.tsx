@@ -3,9 +3,8 @@ import { useMemo, type ReactNode } from 'react'
 import { errorLine, type Attempt, type Time, type Trial } from '../../core/protocol'
 import { selectUnit, showTab } from '../state/actions'
 import { STATUS_LABELS, useCauseColour, useTrialColour } from '../theme/colours'
-import { formatDuration } from '../ui/format'
+import { clockTime, formatDuration } from '../ui/format'
 import { StatusIcon } from '../ui/marks'
-import { clockTime } from './Events'
 import { barColour, type Bar, type Row } from './rows'
 import styles from './timeline.module.css'
 
@@ -17,7 +16,7 @@ export function openAttempt(trial: Trial, attempt: Attempt): void {
 function describeBar({ attempt: { number, outcome, node, failure }, start, end }: Bar): string {
   const facts = [
     `Attempt ${number}: ${outcome}`,
-    `from ${clockTime.format(start)}`,
+    `from ${clockTime(start)}`,
     formatDuration(end - start),
     node && `on ${node}`,
   ]

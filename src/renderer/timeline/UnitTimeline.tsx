@@ -4,12 +4,11 @@ import { plural, type RunDiagnosis, type UnitPart } from '../../core/protocol'
 import { selectPart, showUnitLog } from '../state/actions'
 import { useStore } from '../state/store'
 import { Segmented } from '../ui/fields'
-import { formatDuration, withoutSourceFile } from '../ui/format'
+import { clockTime, formatDuration, withoutSourceFile } from '../ui/format'
 import { Spacer, Toolbar } from '../ui/layout'
 import { PartIcon } from '../units/PartIcon'
 import { PART_LABELS, stepOf, touchedBy, unitFacts, unitName, unitNoun, type Touch } from '../units/parts'
 import { Axis } from './Axis'
-import { clockTime } from './Events'
 import { rowStepOf, spanOf } from './rows'
 import styles from './timeline.module.css'
 import { useRowList } from './use-row-list'
@@ -41,7 +40,7 @@ function rowsOf({ causes, units }: RunDiagnosis, isByTime: boolean): Row[] {
     const delayOf = ({ time, waited }: UnitPart): string | null => {
       if (time !== null && start !== null && time > start) return `+${lasting(time - start)}`
       if (waited) return `waited ${lasting(waited)}`
-      return time === null || isByTime ? null : clockTime.format(time)
+      return time === null || isByTime ? null : clockTime(time)
     }
     const rows = touches.map((touch) => ({
       ...touch,
@@ -144,7 +143,7 @@ export function UnitTimeline({ run, children }: { run: RunDiagnosis; children: R
               const row = rows[index]
               if (!row) return null
               const { unit, part } = row
-              const time = part.time !== null && `at ${clockTime.format(part.time)}`
+              const time = part.time !== null && `at ${clockTime(part.time)}`
               const facts = [
                 unitName(unit),
                 PART_LABELS[part.part].toLowerCase(),

@@ -1,10 +1,13 @@
 import { baseName, type Time } from '../../core/protocol'
 
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
-
-export function formatTime(time: Time): string {
-  return dates.format(time)
+/** The format is made at its first use, since that is slow enough to hold up the window's start. */
+export function timeFormat(options: Intl.DateTimeFormatOptions): (time: Time | Date) => string {
+  let format: Intl.DateTimeFormat | undefined
+  return (time) => (format ??= new Intl.DateTimeFormat(undefined, options)).format(time)
 }
+
+export const formatTime = timeFormat({ dateStyle: 'medium', timeStyle: 'short' })
+export const clockTime = timeFormat({ timeStyle: 'medium', hourCycle: 'h23' })
 
 export function formatDuration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000)

@@ -13,7 +13,11 @@ export function parseCsvExport(text: string, isNested = false): ParsedExport | n
   for (const line of text.slice(0, LONGEST_HEADER).split(/(?<=\n|\r(?!\n))/, HEADER_LINES)) {
     // A drawn table has no quoting, and is read as lines with a margin.
     if (line.startsWith('|')) return null
-    const headers = DELIMITERS.map((delimiter) => ({ delimiter, cells: rowsOf(line, delimiter).rows[0] ?? [] }))
+    // A line of JSON is no header, and is slow to parse as CSV.
+    const headers = (/^[{[]/.test(line) ? [] : DELIMITERS).map((delimiter) => ({
+      delimiter,
+      cells: rowsOf(line, delimiter).rows[0] ?? [],
+    }))
     const [header] = headers.filter(({ cells }) => isHeader(cells)).sort((a, b) => b.cells.length - a.cells.length)
     if (header) return recordsOf(text.slice(start), header.delimiter)
     // A spreadsheet that expects another delimiter takes each row for one cell, and saves it so.
