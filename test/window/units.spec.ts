@@ -152,3 +152,9 @@ test('an operator’s long name stays on one line of the list', async ({ openWin
   await expect(name).toBeInViewport({ ratio: 1 })
   expect((await name.boundingBox())?.height).toBeLessThan(26)
 })
+
+test('a driver’s run goes by its script, in the header and in the page’s title', async ({ openWindow }) => {
+  const page = await openWindow([program('data-bad-file')])
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('train.py')
+  await expect(page).toHaveTitle('train.py · Raycause')
+})

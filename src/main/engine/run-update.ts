@@ -1,5 +1,6 @@
 import { groupCauses } from '../../core/model/cause-groups'
 import type { Cause, RunDiagnosis, RunInfo } from '../../core/model/run'
+import { runTitle } from '../../core/model/run-title'
 import type { CauseEntry, CauseUpdate, NewCause, RunSummary, RunUpdate } from '../../core/protocol'
 import { errorLine } from '../../core/report/runs-outline'
 
@@ -86,5 +87,5 @@ export function causeEntriesOf(runs: RunDiagnosis[]): CauseEntry[] {
 
 export function newCauseOf(cause: Cause, run: RunInfo): NewCause {
   const { fingerprint, title } = cause
-  return { runId: run.id, runName: run.name, fingerprint, title, message: errorLine(cause) }
+  return { runId: run.id, runName: runTitle(run), fingerprint, title, message: errorLine(cause) }
 }

@@ -1,6 +1,6 @@
 import { FileJson, FileOutput, GitCompareArrows } from 'lucide-react'
 import { useRef, useState, type ReactNode } from 'react'
-import { formatCount, plural, type ComparedCause, type Comparison, type RunInfo } from '../../core/protocol'
+import { formatCount, plural, runTitle, type ComparedCause, type Comparison, type RunInfo } from '../../core/protocol'
 import { engine } from '../engine/client'
 import { useQuery } from '../engine/use-query'
 import { closeDialog, openDialog, selectCause, showTab } from '../state/actions'
@@ -39,9 +39,9 @@ export function CompareDialog(): ReactNode {
   const options = [
     ...(choice === undefined ? [{ value: '', label: 'Choose a run' }] : []),
     ...(file ? [{ value: REPORT, label: file.name }] : []),
-    ...others.map(({ id, name, startedAt }) => ({
-      value: id,
-      label: startedAt === null ? name : `${name} (${formatTime(startedAt)})`,
+    ...others.map((other) => ({
+      value: other.id,
+      label: other.startedAt === null ? runTitle(other) : `${runTitle(other)} (${formatTime(other.startedAt)})`,
     })),
   ]
   return (

@@ -1,4 +1,4 @@
-import { withoutBackticks, type NewCause } from '../../core/protocol'
+import { runTitle, withoutBackticks, type NewCause } from '../../core/protocol'
 import { onEngineEvent } from '../engine/client'
 import { bridge } from '../host/bridge'
 import { host } from '../host/host'
@@ -52,7 +52,7 @@ export function drawAttention(): void {
     const count = unseenCount()
     const run = useStore.getState().run
     const failed = run?.trials.reduce((sum, { status }) => sum + Number(status === 'failed'), 0)
-    const parts = [run?.run.name, failed && `${failed} failed`, 'Raycause'].filter(Boolean).join(' · ')
+    const parts = [run && runTitle(run.run), failed && `${failed} failed`, 'Raycause'].filter(Boolean).join(' · ')
     document.title = count > 0 ? `(${count}) ${parts}` : parts
     if (count !== badge) host.setBadge((badge = count))
   }

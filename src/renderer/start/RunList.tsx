@@ -126,7 +126,7 @@ export function RunList({ library, whenEmpty }: { library: Library; whenEmpty: R
       {shown.length > 0 && (
         <ul className={styles.card}>
           {shown.map((summary) => {
-            const { id, name } = summary.run
+            const { id } = summary.run
             // A folder of many runs is closed as a whole, among the places.
             const own = openings.filter(
               ({ paths, runIds }) => runIds.includes(id) && (runIds.length === 1 || paths.length === 0),
@@ -146,7 +146,7 @@ export function RunList({ library, whenEmpty }: { library: Library; whenEmpty: R
                       label={
                         others > 0 ? `Close this and the ${plural(others, 'run')} opened with it` : 'Close this run'
                       }
-                      aria-description={name}
+                      aria-description={runTitle(summary.run)}
                       onClick={() => closeOpenings(own)}
                     />
                   )}

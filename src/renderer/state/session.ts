@@ -1,4 +1,4 @@
-import type { Library, OpenRequest, OpenResult } from '../../core/protocol'
+import { runTitle, type Library, type OpenRequest, type OpenResult } from '../../core/protocol'
 import { engine, errorMessage, onEngineEvent, useConnection } from '../engine/client'
 import { toast } from '../ui/toast'
 import { go, goToRun, type Move } from './actions'
@@ -28,7 +28,7 @@ function announceNewRun(before: Library, now: Library): void {
   const started = now.runs.find(({ run }) => run.state === 'live' && !known.has(run.id))?.run
   if (!started || started.id === place.runId) return
   if (place.runId === null && dialog === null) openRun(started.id)
-  else toast(`${started.name} has started.`, 'neutral', { label: 'Open', run: () => openRun(started.id) })
+  else toast(`${runTitle(started)} has started.`, 'neutral', { label: 'Open', run: () => openRun(started.id) })
 }
 
 /** Opens what the user had opened by its path. A path that is refused now says why. */
