@@ -42,8 +42,8 @@ export class Incidents {
   /** Takes a failure out of the incident that it was thought to follow from, and returns its own. */
   detach(failure: Failure): Incident {
     const incident = this.of(failure)
-    if (!incident.consequences.some((each) => each.failure === failure)) return incident
-    const { follows } = incident.consequences.find((each) => each.failure === failure) as Consequence
+    const follows = incident.consequences.find((each) => each.failure === failure)?.follows
+    if (!follows) return incident
     incident.consequences = incident.consequences
       .filter((each) => each.failure !== failure)
       .map((each) => (each.follows === failure ? { ...each, follows } : each))

@@ -1,7 +1,7 @@
 // Which trial an incident ended, where no error.txt says so.
 import { toTime } from '../model/clock'
 import type { ChainNode } from '../model/finding'
-import { groupBy } from '../model/group-by'
+import { addToGroup, groupBy } from '../model/group-by'
 import { type Incident, membersOf } from '../model/incident'
 import { type Failure, sameProcess } from '../model/observation'
 import { groupKeyOf } from '../traceback/keys'
@@ -89,7 +89,7 @@ export function trialsByPid({ trials, facts }: Pick<Linking, 'trials' | 'facts'>
   const byPid = new Map<number, TrialCourse[]>()
   for (const trial of trials) {
     for (const pid of new Set([...trial.attempts.map((attempt) => attempt.pid), ...(printed.get(trial.id) ?? [])]))
-      if (pid !== null && byPid.get(pid)?.push(trial) === undefined) byPid.set(pid, [trial])
+      if (pid !== null) addToGroup(byPid, pid, trial)
   }
   return byPid
 }

@@ -1,7 +1,7 @@
+import { MINUTE } from '../model/clock'
 import type { Alert, RunDiagnosis, Time, Trial } from '../model/run'
 import type { Quiet } from '../model/stall'
 
-const MINUTE = 60_000
 /** A trial is silent after this many of its usual gaps between results, and never within the first minute. */
 const SILENT_GAPS = 10
 const REPORTS_FOR_A_RHYTHM = 3

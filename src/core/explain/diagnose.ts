@@ -10,6 +10,7 @@ import { toTime } from '../model/clock'
 import { plural } from '../model/counts'
 import type { RunFacts } from '../model/facts'
 import type { Finding } from '../model/finding'
+import { addToGroup } from '../model/group-by'
 import { type Consequence, type Incident, membersOf } from '../model/incident'
 import type { Failure } from '../model/observation'
 import type { Attempt, Cause, Noticed, RunDiagnosis, RunEvent, Trial } from '../model/run'
@@ -77,9 +78,8 @@ export function explainRun(
       const incident = incidentOf.get(attempt.failure)
       if (!incident || !attempt.failure) continue
       if (ownOriginOf(attempt.failure, follows) === incident.origin && !example.has(incident)) example.set(incident, id)
-      const ids = trialIds.get(incident) ?? []
       const counted = !incident.isFatal || (status === 'failed' && attempt === attempts.at(-1))
-      if (counted && ids.at(-1) !== id && ids.push(id) === 1) trialIds.set(incident, ids)
+      if (counted && trialIds.get(incident)?.at(-1) !== id) addToGroup(trialIds, incident, id)
     }
   }
 

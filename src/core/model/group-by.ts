@@ -6,10 +6,13 @@ export function groupBy<Item, Key>(
   const groups = new Map<Key, Item[]>()
   for (const item of items) {
     const key = keyOf(item)
-    if (key === null || key === undefined) continue
-    const group = groups.get(key)
-    if (group) group.push(item)
-    else groups.set(key, [item])
+    if (key !== null && key !== undefined) addToGroup(groups, key, item)
   }
   return groups
+}
+
+export function addToGroup<Item, Key>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key)
+  if (group) group.push(item)
+  else groups.set(key, [item])
 }

@@ -1,14 +1,13 @@
 import { EventEmitter } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { ENGINE_LIMITS } from '../../core/limits'
+import { MINUTE } from '../../core/model/clock'
 import type { OpenRequest, Settings } from '../../core/protocol'
 import { appFile, outsideAsar } from '../app-files'
 import { reasonOf } from '../sources/file-errors'
 import type { EngineOptions } from './engine'
 import { keyOf } from './input-list'
 import type { FromWorker, Opening, ToWorker, WorkerStart } from './worker-messages'
-
-const MINUTE = 60_000
 
 export interface HostOptions extends Pick<EngineOptions, 'searchPlaces' | 'served' | 'ruleFiles'> {
   launch: OpenRequest | null

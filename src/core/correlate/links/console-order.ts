@@ -77,7 +77,7 @@ export function linkByOrder(linking: Linking, file: string): void {
   const unexplained = linkSymptoms(linking, symptoms, causes, logged, starts, isWhole)
   const [first] = causes
   const fragments = first ? unexplained.filter(({ origin, isOnFile }) => isFragment(origin) && !isOnFile) : []
-  for (const fragment of fragments) Object.assign(fragment, { isFatal: false })
+  for (const fragment of fragments) fragment.isFatal = false
   causes.push(
     ...standAlone(
       linking,

@@ -1,5 +1,6 @@
 // What several processes print, or one prints several times, counts once.
 import type { ChainNode } from '../../model/finding'
+import { addToGroup } from '../../model/group-by'
 import type { Incident, Link } from '../../model/incident'
 import type { Failure } from '../../model/observation'
 import { firstLine } from '../../model/strings'
@@ -40,14 +41,15 @@ export function mergeSameBugs(linking: Linking, list: Incident[]): Incident[] {
   for (const incident of list) {
     const root = rootOf(incident)
     const [key, folder] = [groupKeyOf(root), folderOf(root)]
-    const bugs = known.get(key) ?? []
-    const same = bugs.find(
-      (bug) =>
-        (bug.folder === null || folder === null || bug.folder === folder) &&
-        !differByJob(bug.incident.origin, incident.origin),
-    )
+    const same = known
+      .get(key)
+      ?.find(
+        (bug) =>
+          (bug.folder === null || folder === null || bug.folder === folder) &&
+          !differByJob(bug.incident.origin, incident.origin),
+      )
     if (same) merge(linking, same.incident, incident)
-    else known.set(key, [...bugs, { incident, folder }])
+    else addToGroup(known, key, { incident, folder })
     if (same) same.folder ??= folder
   }
   return [...known.values()].flat().map(({ incident }) => incident)
@@ -73,17 +75,17 @@ function mergeSameWords(linking: Linking, list: Incident[]): void {
     const { root, originLost } = incident.origin
     const type = `${originLost}|${className(root.type)}`
     const wording = messageShape(root.message)
-    const earlier = byType.get(type) ?? []
     // One printing may lack the end of the message.
-    const same = earlier
-      .slice(-COMPARED)
+    const same = byType
+      .get(type)
+      ?.slice(-COMPARED)
       .find(
         (other) =>
           (other.wording.startsWith(wording) || wording.startsWith(other.wording)) &&
           isReprint(other.incident, incident),
       )
     if (same) merge(linking, same.incident, incident)
-    else if (earlier.push({ incident, wording }) === 1) byType.set(type, earlier)
+    else addToGroup(byType, type, { incident, wording })
   }
 }
 

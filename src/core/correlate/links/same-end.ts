@@ -1,5 +1,5 @@
 // Several sources report one end: a trial's file, the console, the GCS and the dashboard.
-import { groupBy } from '../../model/group-by'
+import { addToGroup, groupBy } from '../../model/group-by'
 import type { Incident, Link } from '../../model/incident'
 import { type Failure, sameProcess } from '../../model/observation'
 import { groupKeyOf } from '../../traceback/keys'
@@ -61,7 +61,7 @@ function linkReportsOfProcess(linking: Linking): void {
   const byPid = new Map<number, Failure[]>()
   for (const failure of failures) {
     if (failure.kind === 'logged' || failure.source === 'worker-log' || failure.source === 'recorder') continue
-    for (const pid of pidsOf(failure)) if (byPid.get(pid)?.push(failure) === undefined) byPid.set(pid, [failure])
+    for (const pid of pidsOf(failure)) addToGroup(byPid, pid, failure)
   }
 
   for (const record of listed) {
