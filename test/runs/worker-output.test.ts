@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { recording } from '../support/folders'
 import { briefly, onlyRun, program, rayFolders } from './support'
 
 test.each([
@@ -32,7 +33,7 @@ test('trials that finished with NaN are noticed, with their parameter', async ()
 })
 
 test('a driver’s error that only its console holds leaves the outcome unknown without it', async () => {
-  const { run, causes } = await onlyRun([join(program('async-actor'), 'ray')])
+  const { run, causes } = await onlyRun([join(recording('2.54.0-core-task'), 'ray')])
   expect(causes).toEqual([])
   expect(run.outcome).toBe('unknown')
   expect(run.outcomeSteps.join()).toContain('raycause run')

@@ -7,7 +7,7 @@ import { exitStatusOf } from './exit-status'
 import { openRuns } from './open-runs'
 import { showProgress } from './progress-line'
 import { EXIT, say } from './terminal'
-import { compilePatternsOnce, limitHeapGrowth } from './v8-flags'
+import { limitHeapGrowth } from './heap-growth'
 import { loadBaseline, writeReport, type ReportOptions } from './write-report'
 
 /** In a bucket, a small run's time is all spent waiting for answers. */
@@ -28,7 +28,6 @@ export async function diagnoseOnce(paths: string[], options: DiagnoseOptions): P
   const baseline = await loadBaseline(options.baseline)
   const onProgress = paths.some(isBucketUrl) ? showProgress : undefined
   const { set, searched, warnings } = await openRuns(paths, { ...options, onProgress })
-  compilePatternsOnce()
   limitHeapGrowth(15)
   const { inputs } = set
   warnings.push(...(options.warnings ?? []))

@@ -5,7 +5,7 @@ import { errorCode, reasonOf } from '../sources/file-errors'
 import { hasDisplay } from './find-electron'
 import { withPipedInput } from './piped-input'
 import { say } from './terminal'
-import { limitHeapGrowth } from './v8-flags'
+import { limitHeapGrowth } from './heap-growth'
 
 const USUAL_PORT = 8275
 

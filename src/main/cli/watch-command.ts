@@ -7,7 +7,7 @@ import type { DiagnoseOptions } from './diagnose-command'
 import { exitStatusOf } from './exit-status'
 import { openRuns } from './open-runs'
 import { EXIT, onStopSignal, say, wantsColour } from './terminal'
-import { limitHeapGrowth } from './v8-flags'
+import { limitHeapGrowth } from './heap-growth'
 import { formatOf, loadBaseline, writeReport } from './write-report'
 
 const WATCHED = 'watched'
