@@ -10,11 +10,14 @@ const FOLDER = join(__dirname, `bytecode-${process.versions.v8}-${process.platfo
 export const IS_BUILDING = process.env.RAYCAUSE_MAKE_CODE_CACHE !== undefined
 const cacheOf = (bundle: string): string => join(FOLDER, `${basename(bundle)}.bin`)
 
-/** V8 checks only the length of the source, so each file starts with the source that its bytecode was made from. */
+/**
+ * V8 checks only the length of the source, so each file ends with the source that its bytecode was made from.
+ * The bytecode comes first because V8 copies it unless it is aligned.
+ */
 function bytecodeOf(bundle: string, source: Buffer): Buffer | undefined {
   if (IS_BUILDING || dirname(bundle) !== __dirname) return undefined
   const kept = readFileSync(cacheOf(bundle))
-  return kept.subarray(0, source.length).equals(source) ? kept.subarray(source.length) : undefined
+  return kept.subarray(-source.length).equals(source) ? kept.subarray(0, -source.length) : undefined
 }
 
 /** Loads bundles from their bytecode where it is kept. Returns what keeps that of all bundles loaded so far. */
@@ -37,7 +40,7 @@ export function loadFromCodeCache(): () => void {
   return () => {
     mkdirSync(FOLDER, { recursive: true })
     for (const [bundle, script] of scripts) {
-      writeFileSync(cacheOf(bundle), Buffer.concat([readFileSync(bundle), script.createCachedData()]))
+      writeFileSync(cacheOf(bundle), Buffer.concat([script.createCachedData(), readFileSync(bundle)]))
     }
   }
 }

@@ -27,7 +27,7 @@ test('the command says the same with its bytecode, with that of another V8, and 
   const first = diagnose()
   expect(first).toContain('KeyError: 7')
   for (const { bytecode, bundle } of kept) {
-    writeFileSync(bytecode, readFileSync(bundle, 'utf8') + 'made by another V8'.repeat(9))
+    writeFileSync(bytecode, 'made by another V8'.repeat(9) + readFileSync(bundle, 'utf8'))
   }
   expect(diagnose()).toBe(first)
   rmSync(cache, { recursive: true })

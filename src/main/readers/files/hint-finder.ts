@@ -12,20 +12,24 @@ const hashOf = (characters: number): number => Math.imul(characters, 0x9e3779b1)
  * long, so a hint is tried only where the next four characters could begin it.
  */
 export class HintFinder {
-  /** For each hash of four characters: 0, or which of `patterns` to try there. */
+  /** For each hash of four characters: 0, or which of `sources` to try there. */
   private readonly starts = new Uint16Array(2 ** HASH_BITS)
-  private readonly patterns: RegExp[]
+  private readonly sources: string[]
+  private readonly patterns: RegExp[] = []
 
   /** `hints` are alternatives made of ASCII characters, classes and `{n}`, as in `error-hints.ts`. */
   constructor(hints: string) {
-    const byHash = new Map<number, string>()
+    const sources = ['']
     for (const hint of hints.split('|')) {
-      for (const hash of startsOf(hint).map(hashOf))
-        byHash.set(hash, byHash.has(hash) ? `${byHash.get(hash)}|${hint}` : hint)
+      const alone = sources.push(hint) - 1
+      const shared: number[] = []
+      for (const start of startsOf(hint)) {
+        const hash = hashOf(start)
+        const other = this.starts[hash]!
+        this.starts[hash] = other === 0 ? alone : (shared[other] ??= sources.push(`${sources[other]}|${hint}`) - 1)
+      }
     }
-    const sources = new Map(['', ...new Set(byHash.values())].map((source, index) => [source, index]))
-    this.patterns = Array.from(sources.keys(), (source) => new RegExp(source, 'y'))
-    for (const [hash, source] of byHash) this.starts[hash] = sources.get(source) ?? 0
+    this.sources = sources
   }
 
   /** The lines that hold a hint, each with its line break. `units` has one byte for each character. */
@@ -34,7 +38,8 @@ export class HintFinder {
     const view = new DataView(units.buffer, units.byteOffset, units.length)
     const lines: { start: number; end: number }[] = []
     for (let at = nextStart(view, 0, this.starts); at >= 0;) {
-      const pattern = this.patterns[this.starts[hashOf(view.getInt32(at, true))]!]!
+      const index = this.starts[hashOf(view.getInt32(at, true))]!
+      const pattern = (this.patterns[index] ??= new RegExp(this.sources[index]!, 'y'))
       pattern.lastIndex = at
       let next = at + 1
       if (pattern.test(text)) {
@@ -65,14 +70,13 @@ function codesOf(character: string): number[] {
 
 /** Each way in which a hint can begin, as one little-endian number. */
 function startsOf(hint: string): number[] {
-  const characters = [...hint.matchAll(HINT_CHARACTER)].flatMap(([, character = '', times = '{1}']) =>
-    Array<string>(Number(times.slice(1, -1))).fill(character),
-  )
-  if (characters.length < START_LENGTH) throw new Error(`The hint "${hint}" is too short.`)
-  let starts = [0]
-  for (const character of characters.slice(0, START_LENGTH)) {
+  let [starts, length] = [[0], 0]
+  for (const [, character = '', times = '{1}'] of hint.matchAll(HINT_CHARACTER)) {
     const codes = codesOf(character)
-    starts = starts.flatMap((start) => codes.map((code) => (start >>> 8) | (code << 24)))
+    for (let left = Number(times.slice(1, -1)); left > 0; left--) {
+      starts = starts.flatMap((start) => codes.map((code) => (start >>> 8) | (code << 24)))
+      if (++length === START_LENGTH) return starts
+    }
   }
-  return starts
+  throw new Error(`The hint "${hint}" is too short.`)
 }
