@@ -27,3 +27,12 @@ ${'(Worker pid=51) loading\n'.repeat(60)}`
   const { causes, noticed } = diagnose(log)
   expect([causes.length, noticed.length]).toEqual([0, 1])
 })
+
+test('a traceback in a JSON record does not take the next record into its message', () => {
+  const failed = {
+    msg: 'failed',
+    trace: 'TB:\n  File "/app/run.py", line 3, in <module>\n    go()\nValueError: bad row',
+  }
+  const { causes } = diagnose(`${JSON.stringify(failed)}\n${JSON.stringify({ msg: 'cleaning up' })}\n`)
+  expect(causes.map(({ root }) => root.message)).toEqual(['bad row'])
+})

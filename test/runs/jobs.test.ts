@@ -185,3 +185,44 @@ test('a job’s success does not clear the failure of an earlier one with the sa
   const log = `${submitted}${raised}Job 'etl' failed\n${submitted}step 1\nJob 'etl' succeeded\n`
   expect(briefly(diagnose(log))).toEqual(['KeyError etl.py:9 x0'])
 })
+
+const BY_SCRIPT = {
+  'backfill-eu': 'succeeded',
+  'backfill-us': 'failed, ValueError backfill.py:13 x0',
+  reindex: 'failed, process-crash x0',
+  'score-v2': 'failed, FileNotFoundError x0',
+}
+
+test('what a submitting script quotes of its jobs stays with each job, in any words', async () => {
+  const folder = program('jobs-by-script')
+  expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
+  edit(join(folder, 'console.txt'), (text) =>
+    text.replace(/^Job (\S+) finished with status (\w+).*/gm, '$2 <- $1').replace(/^2026.*/gm, ''),
+  )
+  const { runs } = await look(finderOf([join(folder, 'console.txt'), join(folder, 'ray')]))
+  expect(told(runs)).toEqual(BY_SCRIPT)
+})
+
+test('the submitting script’s own error is kept', async () => {
+  const folder = program('jobs-by-script')
+  const own = 'Traceback (most recent call last):\n  File "/ci/submit.py", line 4, in <module>\nKeyError: 1\n'
+  edit(join(folder, 'console.txt'), (text) => text.replace(/^Job (\S+) finished.*/gm, '$1:') + own)
+  const { runs } = await look(finderOf([folder]))
+  expect(runs.flatMap((run) => briefly(run)).filter((line) => line.startsWith('KeyError'))).toHaveLength(1)
+})
+
+test('a submitting script’s output alone gives each job’s cause', async () => {
+  const { causes } = await onlyRun([join(program('jobs-by-script'), 'console.txt')])
+  expect(briefly({ causes })).toEqual(['FileNotFoundError x0', 'ValueError x0', 'process-crash x0'])
+  expect(causes.filter(({ root }) => root.message.includes('\n'))).toEqual([])
+})
+
+test('an earlier job’s error in the last lines of a dead raylet is no cause', async () => {
+  const folder = program('jobs-node-lost')
+  for (const paths of [[folder], rayFolders(folder)])
+    expect(told((await look(finderOf(paths))).runs)).toEqual({
+      'build-vocab': 'succeeded',
+      'eval-holdout': 'failed, FileNotFoundError evaluate.py:7 x0',
+      'embed-corpus': expect.stringMatching(/^failed, cluster \S* ?x0$/),
+    })
+})

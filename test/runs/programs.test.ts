@@ -1,4 +1,5 @@
 // Recordings of small programs on Ray's core and on Data, read with and without their consoles.
+import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { briefly, edit, finderOf, look, onlyRun, pathsIn, program, rayFolders } from './support'
@@ -105,4 +106,38 @@ describe('submitted jobs', () => {
     edit(pathsIn(folder, /job-driver-fine/)[0], (text) => text.replace('python ok.py', 'python ok.py | tee log'))
     expect(briefly((await jobsIn(folder)).fine)).toEqual(['TimeoutError ok.py:5 x0'])
   })
+})
+
+test('a replica’s dead thread is the cause of the health check that fails after it', async () => {
+  const folder = program('serve-dead-thread')
+  for (const paths of [[folder], rayFolders(folder)])
+    expect(briefly(await onlyRun(paths))).toEqual(['ValueError speech.py:6 x0'])
+})
+
+test('it is not, if the replica served on and the check is about something else', async () => {
+  const folder = program('serve-dead-thread')
+  for (const path of pathsIn(folder, /\.(?:err|log)$/))
+    edit(path, (text) => text.replaceAll('decoder thread is not running', 'no database').replaceAll('CANCELLED', '200'))
+  expect(briefly(await onlyRun(rayFolders(folder)))).toEqual(['RuntimeError speech.py:24 x0'])
+})
+
+test('a trainer that runs on Tune unasked gets no advice about Tune', async () => {
+  const { causes } = await onlyRun([program('trainer-rank-killed')])
+  expect(causes).toMatchObject([{ origin: [{ rank: 1 }] }])
+  expect(causes[0].nextSteps.join()).not.toMatch(/Tune|trials/)
+})
+
+test('a barrier in a `finally` hides no rank’s error, and the ranks that waited follow it', async () => {
+  const folder = program('barrier-in-finally')
+  for (const paths of [[folder], rayFolders(folder)])
+    expect((await onlyRun(paths)).causes).toMatchObject([{ root: { type: 'IndexError' } }])
+  const { causes } = await onlyRun([folder])
+  expect(new Set(causes[0].origin.map(({ rank }) => rank))).toEqual(new Set([2]))
+})
+
+test.each(['.out', '.err'])('the errors of sampled programs that a worker prints to %s are no causes', async (end) => {
+  const folder = program('sandboxes')
+  for (const path of pathsIn(folder, /worker-.*\.out$/)) renameSync(path, path.replace(/\.out$/, end))
+  const { run, causes } = await onlyRun(rayFolders(folder))
+  expect([run.outcome, causes]).toEqual(['unknown', []])
 })

@@ -1,5 +1,6 @@
 // What ended a run or a job, where no failure has.
 import { MINUTE, SECOND } from '../model/clock'
+import { groupBy } from '../model/group-by'
 import { type Incident, type Link, membersOf } from '../model/incident'
 import type { Ending, Failure } from '../model/observation'
 import { statedFailure } from '../observe/failure'
@@ -7,6 +8,7 @@ import { groupKeyOf } from '../traceback/keys'
 import { markWentOn } from './incidents'
 import type { Linking } from './linking'
 import { isOnlyInBackground, stoppedWithIt } from './links/caught'
+import { isOfChild } from './links/same-process'
 import { failPrintedTrials } from './owners'
 import { isInterruption } from './questions'
 import { endedWell, hasEnded } from './trials'
@@ -180,13 +182,17 @@ function explainJobs(linking: Linking): void {
 }
 
 /** Whoever waited for a thread that died tells only the driver, so without a console its death is all that shows. */
-function explainByDeadThread({ facts, incidents, endings }: Linking): void {
+function explainByDeadThread({ facts, incidents, endings, failures }: Linking): void {
   if (facts.experiment || facts.consoles.length > 0 || facts.run.state === 'live') return
   if (endings.some(({ how, unit }) => unit !== 'call' && unit !== 'driver' && how !== 'raised')) return
   if (incidents.fatal.some(({ origin }) => !isInterruption(origin))) return
-  const dead = incidents.all.filter(
-    (each) => each.wentOn === null && each.origin.userFrame && isOnlyInBackground(each) && stoppedWithIt(each),
-  )
+  const children = groupBy(failures.filter(isOfChild), ({ file }) => file)
+  // Python prints to stderr. A worker that passes on what its children printed, or sees several fail, expects that.
+  const isExpected = ({ origin }: Incident): boolean =>
+    isOfChild(origin) && (origin.file.endsWith('.out') || new Set(children.get(origin.file)?.map(groupKeyOf)).size > 1)
+  const dead = incidents.all
+    .filter((each) => each.wentOn === null && each.origin.userFrame && isOnlyInBackground(each) && stoppedWithIt(each))
+    .filter((each) => !isExpected(each))
   const [first] = dead
   for (const stop of first ? incidents.fatal : []) incidents.link(first as Incident, stop, GAVE_UP_ON)
   for (const incident of dead) Object.assign(incident, { isFatal: true, doubt: NOTHING_AFTER_THREAD })

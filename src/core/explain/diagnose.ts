@@ -25,6 +25,8 @@ import { lostNodeOf, onlyNodeOf, originOf } from './origin'
 import { Units } from './units'
 
 const SUMMARY_LENGTH = 300
+/** Train's first version runs `Trainer.fit()` as a sweep of one trial, though its user never calls Tune. */
+const TRAINERS_TRIAL = /^\w*Trainer_[0-9a-f]{5}_00000/
 
 export interface Diagnosed {
   diagnosis: RunDiagnosis
@@ -43,7 +45,9 @@ export function explainRun(
 ): Diagnosed {
   const { trials: courses, workers } = correlation
   const courseOf = new Map(courses.map((course) => [course.id, course]))
-  const setup = mergeSetups(facts.consoles.flatMap((each) => each.setup ?? []))
+  const printed = mergeSetups(facts.consoles.flatMap((each) => each.setup ?? []))
+  const isTrainer = courses.length === 1 && TRAINERS_TRIAL.test(courses[0]?.name ?? '')
+  const setup = isTrainer ? { ...printed, uses: ['train', ...printed.uses.filter((name) => name !== 'tune')] } : printed
   const explain = (part: IncidentPart, trialId: string | undefined): Finding => {
     const course = courseOf.get(trialId ?? '')
     const config = course?.unit ? course.config : null
@@ -51,7 +55,7 @@ export function explainRun(
       ...reading,
       rayVersion: facts.run.ray,
       config,
-      hasTrials: courses.length > 0,
+      hasTrials: courses.length > 0 && !isTrainer,
       setup,
       workerOf: (process) => workers.find(process),
     })

@@ -2,7 +2,7 @@
 import { anyOf } from '../frameworks/frameworks'
 import type { Beginning, Ending, Failure, Headway, Retry } from '../model/observation'
 import { inOrderRaised } from '../traceback/walk'
-import { jobLineIn } from './job-lines'
+import { entrypointIn, jobLineIn } from './job-lines'
 import { kindOf } from './line-kind'
 import { Output } from './output'
 import { RAY_STARTED } from './setup'
@@ -19,7 +19,6 @@ const MAY_BE_MILESTONE = new RegExp(MILESTONE_HINT)
 
 /** `ray job` prints its word alone, or after its logger's prefix. A program may quote it of another job. */
 const SAID_BY_RAY = /^(?:.*cli\.py:\d+ -- |[^a-z]*)Job ['‘]/
-const ENTRYPOINT = /^Running entrypoint for job \S+: (.*)/
 const JOB_EXIT = /Job entrypoint command failed with exit code (-?\d{1,4})/
 const PROGRAM_END = /Process finished with exit code (-?\d{1,10})/
 const TASK_RETRIED = /Task (\S{1,200}) failed\. There are \S{1,20} retries remaining, so the task will be retried/
@@ -115,7 +114,7 @@ function milestoneAt(output: Output, position: number, text: string): Milestone 
 
 function entrypointBefore({ lines }: Output, position: number): string | undefined {
   for (let at = position - 1; at >= 0 && !jobLineIn(lines[at]!.text); at--) {
-    const [, command] = ENTRYPOINT.exec(lines[at]!.text) ?? []
+    const command = entrypointIn(lines[at]!.text)?.command
     if (command) return command
   }
   return undefined

@@ -4,12 +4,13 @@ import type { Evidence, LongText } from '../model/text'
 import type { PrintedTrial, WorkerUnit } from '../model/unit'
 import { readStacks } from '../stacks/stack-text'
 import { streamsOf } from '../text/streams'
-import { parseTracebacks } from '../traceback/parse'
+import { parseTracebacks, type PrintedChain } from '../traceback/parse'
 import { type ConsoleTrials, readConsoleTrials } from './console-trials'
 import type { ReadingContext } from './context'
 import { SUMMARY } from './failure'
 import { mergeStreams } from './merge-streams'
 import { observeMilestones } from './milestones'
+import { isQuotedFromRaylet } from './quotes'
 import { Output } from './output'
 import { type Platform, platformIn } from './platform'
 import { observeReplacements } from './serve-lines'
@@ -47,9 +48,9 @@ function observeStream(output: Output, context: ReadingContext): ObservedOutput 
       ? lines
       : lines.map((line, at) => (stacks.positions.has(at) ? { ...line, text: '' } : line))
   const printed = parseTracebacks({ file: text.file, lines: others })
-  const whole = printed.filter(
-    ({ start, end }) => !text.cuts?.some(({ from, to }) => lines[start]!.number >= from && lines[end]!.number <= to),
-  )
+  const isCut = ({ start, end }: PrintedChain): boolean =>
+    text.cuts?.some(({ from, to }) => lines[start]!.number >= from && lines[end]!.number <= to) ?? false
+  const whole = printed.filter((chain) => !isCut(chain) && !isQuotedFromRaylet(chain, output))
   const failures = [
     ...observeTracebacks(output, whole, told, context.codePaths).filter((each) => !abortsOnTermination(output, each)),
     ...observeSignals(output, printed, context),

@@ -3,7 +3,7 @@ import { wallTimeIn } from '../model/clock'
 import type { Failure, Seen } from '../model/observation'
 import type { Evidence, Line, LongText } from '../model/text'
 import { prefixReader, type PrefixReader, type StrippedLine } from '../text/prefixes'
-import { jobLineIn } from './job-lines'
+import { jobLineIn, jobQuotedFrom } from './job-lines'
 import { RAY_STARTED } from './setup'
 
 const MAGIC_LINE = /^:(?:job_id|actor_name|task_name):/
@@ -31,6 +31,8 @@ export class Output {
     if (this.isWorkerLog || writer.job !== undefined) return
     this.lines.forEach(({ text }, position) => {
       const { job, state } = jobLineIn(text) ?? {}
+      const quoted = job ? undefined : jobQuotedFrom(text)
+      if (quoted) this.sections.push({ from: position, job: quoted })
       // After a failure, some of the job's log is printed again.
       if (job && state !== 'failed')
         this.sections.push(state === 'submitted' ? { from: position, job } : { from: position + 1, job: undefined })

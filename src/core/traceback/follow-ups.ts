@@ -2,6 +2,7 @@
 import type { ChainNode, Frame } from '../model/finding'
 import { firstLine } from '../model/strings'
 import { className } from './exception-line'
+import { isWaitForPeer } from './peer-waits'
 import { symptomOf } from './symptoms'
 
 const CONTROL_FLOW =
@@ -31,6 +32,8 @@ export function followUpOf(earlier: ChainNode, later: ChainNode): FollowUp {
   if (symptom?.kind === 'death' && later.link === 'during-handling') return 'other-work'
   if (symptom && !symptom.informative) return 'reports'
   if (later.link === 'direct-cause' || quotes(later, earlier)) return 'restates'
+  // A barrier in a `finally` fails because the other ranks are still at work.
+  if (isWaitForPeer(later) && !OPTIONAL.test(className(earlier.type))) return 'cleans-up'
   const handler = handlerFrames(earlier, later)
   // Ray cuts the frame that caught the earlier one, and then nothing shows how far the handler went.
   const isCut = catcherIndex(earlier, later) < 0

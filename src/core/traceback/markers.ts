@@ -38,6 +38,7 @@ const OTHER_OUTPUT = new RegExp(
     /^.{0,100}\d%\|/,
     /^(?::(?:job_id|actor_name|task_name):|(?:[Ss]tep|[Ee]poch|[Ii]ter(?:ation)?)[ :=]{1,3}\d)/,
     /^(?:\[(?:rank\d+\]:\[)?[IWEF]\d{3,4} |\*\*\* SIG|Loaded extension|Job '\S+' (?:failed|succeeded)|FAILED \S+::)/,
+    /^.{0,100}\bFAILED\b.{0,20}(?:Job entrypoint command failed|runtime_env setup failed)/,
   ]
     .map((pattern) => pattern.source)
     .join('|'),

@@ -1,5 +1,6 @@
 // What an exception's message says about the lines that follow it.
 import { className } from './exception-line'
+import type { Line } from '../model/text'
 import type { Section } from './section'
 
 const TERSE = new Set([
@@ -27,10 +28,12 @@ const PROSE =
 const FENCE = /^\s*(?:```|~~~)/
 
 /** Whether the message is over before `line`, which follows it after `blanks` empty lines. */
-export function endsBefore(section: Section, line: string, blanks: number): boolean {
+export function endsBefore(section: Section, { number, text: line }: Line, blanks: number): boolean {
   const message = section.message ?? []
   const last = message.at(-1)?.trimEnd() ?? ''
   if (/^\s/.test(line) || announcesTraceback(section)) return false
+  // A traceback that one JSON record holds ends with that record.
+  if (section.frames.length > 0 && section.line === section.endLine && number !== section.endLine) return true
   const isInFence = message.filter((each) => FENCE.test(each)).length % 2 === 1
   // A block that the message itself opens comes after a colon or an empty line.
   if (FENCE.test(line)) return !isInFence && blanks === 0 && !last.endsWith(':')

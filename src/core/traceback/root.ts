@@ -2,6 +2,7 @@
 import type { ChainNode, Frame } from '../model/finding'
 import { className } from './exception-line'
 import { framesToHandler, isLibrarysProbe, whyHandled } from './follow-ups'
+import { isWaitForPeer } from './peer-waits'
 import { isCutShort, sharedMask, type Symptom, symptomOf } from './symptoms'
 import { deepestOwn } from './walk'
 
@@ -17,7 +18,9 @@ export interface ChainRoot {
 export function findRoot(chain: ChainNode[]): ChainRoot {
   const runs = linkedRuns(chain)
   const roots = runs.map(rootOfRun)
-  const best = roots.reduce((a, b) => (strength(b) > strength(a) ? b : a))
+  const isBetter = (a: ChainRoot, b: ChainRoot): boolean =>
+    strength(a) === strength(b) ? isWaitForPeer(b.root) && !isWaitForPeer(a.root) : strength(a) > strength(b)
+  const best = roots.reduce((a, b) => (isBetter(b, a) ? b : a))
   // What reports a failure from another process shows the call that the failure came through.
   const reporter = roots.find((other) => other.symptom && other.userFrame)
   return { ...best, userFrame: best.userFrame ?? reporter?.userFrame ?? null }

@@ -181,7 +181,10 @@ export class SectionReader {
     } else if (current && this.state === 'message' && !this.interrupts(current, exception, line)) {
       // A traceback that is quoted in YAML, as by `serve status`, ends where its indentation does.
       const isOutdented = /^ {2}/.test(line) && line.search(/\S/) < this.messageIndent
-      const isOver = isOutdented || isOtherOutput(text) || (!this.verbatim && endsBefore(current, line, this.blanks))
+      const isOver =
+        isOutdented ||
+        isOtherOutput(text) ||
+        (!this.verbatim && endsBefore(current, { number, text: line }, this.blanks))
       if (isOver && !(this.verbatim && /^\s/.test(line))) this.state = 'ended'
       else this.extend(current, number, line)
     } else if (exception && this.standsAlone(exception)) {

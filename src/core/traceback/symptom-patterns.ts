@@ -23,7 +23,7 @@ export interface Pattern extends Symptom {
 const DEAD_ACTOR = /^(?:RayActorError|ActorDiedError|ActorUnavailableError|WorkerCrashedError|RayWorkerError)$/
 
 export const POINTS_ABOVE =
-  /^[\w ]{1,60} failed\W+(?:Please )?(?:see|check) (?:the )?(?:error messages?|errors?|logs?|traceback|stack trace) above/i
+  /^[\w ]{1,60} (?:failed|died|crashed|exited|is dead)(?: [\w ]{1,30})?\W+(?:Please )?(?:see|check) (?:the )?(?:\w+ ){0,2}(?:error messages?|errors?|logs?|output|traceback|stack trace|cause) \(?above/i
 export const CHILD_GONE: Symptom = {
   role: 'consequence',
   kind: 'death',

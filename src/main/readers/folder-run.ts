@@ -204,7 +204,8 @@ export class FolderRun implements RunReader {
     const own = [...plan.paths, ...plan.consoles]
     const isOwn = (path: string): boolean => own.some((place) => isInside(path, place.path))
     const problems = this.problems.about(isOwn)
-    const [printed, written] = [withoutOtherJobs(readers.consoles.facts, this.others), readers.workers.facts]
+    const printed = withoutOtherJobs(readers.consoles.facts, plan.job?.program, this.others)
+    const written = readers.workers.facts
     const { areWhole: hasState, failsFast, newest: stateFile } = readers.experiment.states
     const endedAt = latest(vitals.jobs.map((job) => job.endedAt)) ?? session?.lastTime ?? null
     const { program, endsWithIt = true } = plan.job ?? {}

@@ -42,8 +42,7 @@ function readStored(path: string): Record<string, unknown> {
 }
 
 /** Never fails: what cannot be read takes its default, and `problem` says so. */
-export async function loadSettings(): Promise<LoadedSettings> {
-  const path = settingsPath()
+export async function loadSettings(path = settingsPath()): Promise<LoadedSettings> {
   try {
     const stored = readStored(path)
     const { valid, invalid } = (await import('./schema')).checkSettings(stored)
@@ -55,10 +54,9 @@ export async function loadSettings(): Promise<LoadedSettings> {
   }
 }
 
-async function save(change: (current: Settings) => Partial<Settings>): Promise<Settings> {
+async function save(path: string, change: (current: Settings) => Partial<Settings>): Promise<Settings> {
   // Read afresh: another Raycause may have saved since this one started.
-  const { settings, stored, problem } = await loadSettings()
-  const path = settingsPath()
+  const { settings, stored, problem } = await loadSettings(path)
   const changed = { ...settings, ...change(settings) }
   const { writeAtomically } = await import('../write-atomically')
   if (problem) copyFileSync(path, `${path}.damaged`)
@@ -68,14 +66,15 @@ async function save(change: (current: Settings) => Partial<Settings>): Promise<S
 
 /** One save at a time, across processes too. A damaged file is first copied to `settings.json.damaged`. */
 export function saveSettings(change: (current: Settings) => Partial<Settings>): Promise<Settings> {
+  const [folder, path] = [configFolder(), settingsPath()]
   return inTurn(async () => {
     const { lock } = await import('proper-lockfile')
-    mkdirSync(configFolder(), { recursive: true })
+    mkdirSync(folder, { recursive: true })
     // By default, a lock that is lost ends the process.
-    const unlock = await lock(settingsPath(), { ...LOCKING, onCompromised: () => undefined })
-    return save(change).finally(() => unlock().catch(() => undefined))
+    const unlock = await lock(path, { ...LOCKING, onCompromised: () => undefined })
+    return save(path, change).finally(() => unlock().catch(() => undefined))
   }).catch((error: unknown) => {
     if (!errorCode(error)) throw error
-    throw new Error(`The settings cannot be saved in ${configFolder()}: ${reasonOf(error)}.`, { cause: error })
+    throw new Error(`The settings cannot be saved in ${folder}: ${reasonOf(error)}.`, { cause: error })
   })
 }

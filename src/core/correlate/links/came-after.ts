@@ -10,6 +10,8 @@ import { hasSecondaryType, isBareAbort, isInterruption, isSecondaryError } from 
 import { isHarmlessThread } from './caught'
 
 const CHILD_FAILED = /^(?:CalledProcessError|ChildFailedError|ProcessExitedException)$/
+/** An actor's method has its class's name before it. */
+const PLAIN_TASK = /^\w+\(\)$/
 const WAITED = /time[d ]*out|connect|NCCL|dead|died|Empty|EOF|pipe/i
 
 export const CAME_AFTER: Link = { kind: 'came-after', confidence: 'high', reason: 'Came after the root cause.' }
@@ -46,7 +48,6 @@ export function earlierOrigin(
   const candidates = causes.filter(
     (cause) => trials.size === 0 || cause.trials.size === 0 || shares(cause.trials, trials),
   )
-  // A replica serves many requests, and each may fail in its own way.
   const related = candidates.find((cause) => shares(cause.pids, pids) || shares(cause.trials, trials))
   // A dead thread explains a wait or a crash, and hardly an error that has a reason of its own.
   const hasOwnReason =
@@ -55,8 +56,9 @@ export function earlierOrigin(
     !isInterruption(origin) &&
     !WAITED.test(`${origin.root.type} ${origin.root.message}`)
   const isOwnBug = hasOwnReason && origin.root.frames.at(-1)?.owner === 'user'
-  if (related && !(origin.setting === 'request' && isPlaced(origin)) && !(isOwnBug && isRoutine(related)))
-    return related
+  const isOwnWork =
+    isPlaced(origin) && (origin.setting === 'request' || (hasOwnReason && isNextTask(incident, related)))
+  if (related && !isOwnWork && !(isOwnBug && isRoutine(related))) return related
   const earlier = candidates.find((cause) => !(hasOwnReason && isHarmlessThread(cause)))
   if (earlier && !standsByItself(incident, earlier)) return earlier
   if (isEndOfProcess(origin)) {
@@ -72,6 +74,17 @@ export function earlierOrigin(
     if (GRAVE.test(root.message)) return other.pids.size === 0 || pids.size === 0 || shares(other.pids, pids)
     return isSecondaryError(origin) && root.frames.length > 0 && other.pids.size > 0
   })
+}
+
+/** A worker runs one task after another, as a replica serves requests, and each may fail in its own way. */
+function isNextTask({ origin, trials }: Incident, earlier?: Incident): boolean {
+  const isOfTask = (failure?: Failure): boolean => PLAIN_TASK.test(failure?.root.process ?? '')
+  return (
+    trials.size === 0 &&
+    isOfTask(origin) &&
+    isOfTask(earlier?.origin) &&
+    !GRAVE.test(earlier?.origin.root.message ?? '')
+  )
 }
 
 /** One process has printed it more often than logging and raising it would, and so lives through it. */

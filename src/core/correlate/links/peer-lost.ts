@@ -3,15 +3,13 @@ import { groupBy } from '../../model/group-by'
 import type { Incident, Link } from '../../model/incident'
 import type { Failure } from '../../model/observation'
 import { groupKeyOf } from '../../traceback/keys'
+import { isWaitForPeer } from '../../traceback/peer-waits'
 import { isOfProgram } from '../../traceback/symptoms'
 import { shares } from '../incidents'
 import type { Linking } from '../linking'
 import { comesFirst, isAbort, isInterruption, isUnexplained } from '../questions'
 import type { Workers } from '../workers'
 import { fellSilent, seemsHandled } from './caught'
-
-const WAITED_FOR_PEER =
-  /watchdog|collective operation|Connection (?:closed|reset) by peer \[|Connection closed by peer|Timed out waiting \d+ms|seconds waiting for clients|client socket has timed out|wait timeout after \d+ms|in store based barrier/i
 
 const WAITED: Link = { kind: 'peer-lost', confidence: 'high', reason: 'Waited for the rank that had failed.' }
 const OF_GROUP: Link = {
@@ -21,7 +19,7 @@ const OF_GROUP: Link = {
 }
 
 export function waitedForPeer({ root }: Failure): boolean {
-  return WAITED_FOR_PEER.test(root.message.slice(0, 4000))
+  return isWaitForPeer(root)
 }
 
 /** A rank that fails never reaches the operation in which the others then wait. */

@@ -1,7 +1,7 @@
 // Serve replaces a replica that has died or keeps failing its health check.
 import { SECOND, timeApart } from '../../model/clock'
 import type { Link } from '../../model/incident'
-import type { Failure } from '../../model/observation'
+import type { Failure, Seen } from '../../model/observation'
 import { type Deployment, deploymentNamed } from '../../model/unit-names'
 import type { Linking } from '../linking'
 import { comesFirst, reportsDeath } from '../questions'
@@ -14,6 +14,13 @@ const REPLACED_SOON: Link = {
   confidence: 'medium',
   reason: 'Serve replaced a replica just after the worker died.',
 }
+const UNHEALTHY_AFTER: Link = {
+  kind: 'same-process',
+  confidence: 'medium',
+  reason: 'The health check failed after the thread or task had died.',
+  doubt: 'It ended a thread or a task of the replica, whose health check failed from then on.',
+}
+const CHECKS_HELPER = /thread|task|loop|worker|process|alive|running|dead|died|stopped|stall|heartbeat/i
 /** Serve checks a replica's health every ten seconds by default. */
 const CHECKED_WITHIN = 15 * SECOND
 
@@ -29,7 +36,21 @@ export function deploymentAt({ root, named, serving }: Failure, workers: Workers
   return names.map(deploymentNamed).find(Boolean) ?? serving?.deployment ?? null
 }
 
-export function linkLostReplicas({ failures, incidents, workers, facts }: Linking): void {
+/** The thread or task whose death a health check noticed: the check says so, or the replica served nothing after it. */
+function deadHelperBehind(check: Failure, { failures, progress }: Linking): Failure | undefined {
+  if (check.serving?.task !== 'health-check' || check.root.pid === null) return undefined
+  const isOfReplica = ({ process }: Seen): boolean => process?.pid === check.root.pid
+  const dead = failures.findLast(
+    (each) => each.setting === 'background' && each.userFrame && isOfReplica(each) && comesFirst(each, check) !== false,
+  )
+  const servedOn = progress.some(
+    (each) => each.file === dead?.file && isOfReplica(each) && each.position > dead.position,
+  )
+  return servedOn && !CHECKS_HELPER.test(check.root.message.slice(0, 200)) ? undefined : dead
+}
+
+export function linkLostReplicas(linking: Linking): void {
+  const { failures, incidents, workers, facts } = linking
   const replacements = failures.filter(({ statement }) => statement === 'replica-unhealthy')
   if (replacements.length === 0) return
   const reasons = failures.filter((failure) => {
@@ -47,6 +68,8 @@ export function linkLostReplicas({ failures, incidents, workers, facts }: Linkin
     const cause = reason ?? death
     if (cause && incidents.of(replacement).origin === replacement)
       incidents.link(incidents.of(cause), incidents.of(replacement), reason ? REPLACED : REPLACED_SOON)
+    const helper = reason && deadHelperBehind(reason, linking)
+    if (helper) incidents.link(incidents.of(helper), incidents.of(reason), UNHEALTHY_AFTER)
     incidents.of(replacement).isFatal ||= !facts.experiment
   }
 }

@@ -1,5 +1,5 @@
 import { MINUTE, wallTimeIn, type WallTime } from '../../../core/model/clock'
-import { jobLineIn } from '../../../core/observe/job-lines'
+import { entrypointIn, jobLineIn } from '../../../core/observe/job-lines'
 import { RAY_STARTED } from '../../../core/observe/setup'
 import { decodeText } from '../../../core/text/decode'
 import { looksBinary } from '../../../core/text/read-text'
@@ -16,7 +16,7 @@ const RAY_LOG_LINE = /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}\s+[A-Z]+ \w+\.py:\d+ 
 const JOURNAL_EXPORT = /^__CURSOR=s=\w+;.*\n__REALTIME_TIMESTAMP=/
 
 const TRIAL_ID = /_([0-9a-f]{5})_\d{5}\b/g
-const ENTRYPOINT = /Running entrypoint for job (\S{1,200}):/
+const JOB_STATUS = /\b(?:SUCCEEDED|FAILED|STOPPED)\b/
 /** From a session's start to the line in which its driver says so. */
 const STARTUP = 2 * MINUTE
 
@@ -37,6 +37,7 @@ export interface ConsoleOwner {
   /** Strings that only this run's console can hold. */
   marks: string[]
   sweeps: string[]
+  job: { program: { submission: string | null } } | null
   /** When each of its sessions and experiments began. */
   starts: WallTime[]
   /** How many leading characters its nearest path has in common with a file's. */
@@ -84,7 +85,7 @@ async function logIn(
     return null
   }
   const exported = await openExport(file, text)
-  if (!exported) return wasOpened || !EXPORT_NAME.test(file.name) ? headOf(file, text) : null
+  if (!exported) return wasOpened || !EXPORT_NAME.test(file.name) ? withEnd(headOf(file, text), size) : null
   if (size > exported.sizeLimit) {
     file.complain(tooLarge(exported.sizeLimit))
     return null
@@ -95,11 +96,17 @@ async function logIn(
   )
 }
 
+/** A long start with nothing of Ray's, such as an installer's output, leaves only the names at the text's end. */
+async function withEnd(head: TextHead, size: number): Promise<TextHead> {
+  if (head.time !== null || size <= HEAD) return head
+  return { ...headOf(head.file, `${head.text}\n${await head.file.tail(HEAD)}`), time: null }
+}
+
 function headOf(file: Place, text: string): TextHead {
   const lines = text.split('\n')
   const timed = lines.find((line) => RAY_STARTED.test(line)) ?? RAY_LOG_LINE.exec(text)?.[0] ?? ''
   const sweeps = [...new Set(Array.from(text.matchAll(TRIAL_ID), (match) => match[1] ?? ''))]
-  const jobs = [...new Set(lines.flatMap((line) => jobLineIn(line)?.job ?? ENTRYPOINT.exec(line)?.[1] ?? []))]
+  const jobs = [...new Set(lines.flatMap((line) => jobLineIn(line)?.job ?? entrypointIn(line)?.job ?? []))]
   return { file, text, isRayOutput: timed !== '' || RAY_OUTPUT.test(text), time: wallTimeIn(timed), sweeps, jobs }
 }
 
@@ -112,13 +119,21 @@ export function namedIn<Owner extends ConsoleOwner>(head: TextHead, runs: Owner[
   )
 }
 
+/** The jobs whose status the text tells, in whatever words a script has chosen. */
+function submittedIn<Owner extends ConsoleOwner>({ text, jobs }: TextHead, runs: Owner[]): Owner[] {
+  const lines = text.split('\n').filter((line) => JOB_STATUS.test(line))
+  const words = new Set([...jobs, ...lines.flatMap((line) => line.match(/\w(?:[\w.-]*\w)?/g) ?? [])])
+  return runs.filter(({ job }) => words.has(job?.program.submission ?? ''))
+}
+
 /** The runs whose driver printed this text: by the names in it, else by its time, else by lying beside the only run. */
 export function ownersOf<Owner extends ConsoleOwner>(head: TextHead, runs: Owner[]): Owner[] {
   const named = namedIn(head, runs)
   if (named.length === 1 || (named.length > 1 && head.sweeps.length > 0)) return named
   const delay = ({ starts }: Owner): number => Math.min(...starts.map((start) => Math.abs(start - (head.time ?? 0))))
   const possible = runs.filter(({ sweeps }) => head.sweeps.length === 0 || sweeps.length === 0)
-  const fitting = named.length > 0 ? named : head.time === null ? [] : possible.filter((run) => delay(run) < STARTUP)
+  const timely = head.time === null ? submittedIn(head, possible) : possible.filter((run) => delay(run) < STARTUP)
+  const fitting = named.length > 0 ? named : timely
   const nearness = (run: Owner): number => run.nearness(head.file.path)
   const [best] = fitting.sort((a, b) => nearness(b) - nearness(a) || delay(a) - delay(b))
   if (best) return [best]

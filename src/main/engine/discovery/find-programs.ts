@@ -1,4 +1,5 @@
 import { toWallTime, wallTimeIn } from '../../../core/model/clock'
+import { entrypointIn } from '../../../core/observe/job-lines'
 import { processesIn } from '../../../core/observe/processes'
 import { RAY_CONNECTED } from '../../../core/observe/setup'
 import type { Place } from '../../readers/files/place'
@@ -12,7 +13,6 @@ import type { ListedJob } from '../../sources/source'
 import type { TextHeads } from './consoles'
 
 const CONNECTED = new RegExp(`^.*${RAY_CONNECTED}`, 'gm')
-const ENTRYPOINT = /^Running entrypoint for job \S+: (.*)/m
 /** Ray's native code puts its pid into each line that it logs. */
 const NATIVE_PID = /^\[20\d\d-[\d :,-]+ [A-Z] (\d+) \d+\]/gm
 const NEVER_BEGAN = /^(?:runtime_env setup failed|Job supervisor actor (?:could not be scheduled|failed to start))/m
@@ -95,7 +95,7 @@ async function submissionOf(session: Session, console: Place, text: string, turn
   return {
     submission,
     jobIds: [...jobIds],
-    entrypoint: ENTRYPOINT.exec(text)?.[1]?.trim() ?? null,
+    entrypoint: entrypointIn(text)?.command ?? null,
     console,
     startedAt: wallTimeIn(text.slice(0, 1000)),
     endedAt: end?.time ?? null,

@@ -19,6 +19,7 @@ export default {
       (clues.type !== null && clues.says('gloo/transport')) ||
       clues.says(
         'connectFullMesh',
+        'Application timeout caused pair closure',
         'Timed out waiting … ms for recv',
         'Timed out waiting … ms for send',
         'Timed out initializing process group',
