@@ -121,9 +121,9 @@ test('it is not, if the replica served on and the check is about something else'
   expect(briefly(await onlyRun(rayFolders(folder)))).toEqual(['RuntimeError speech.py:24 x0'])
 })
 
-test('a trainer that runs on Tune unasked gets no advice about Tune', async () => {
-  const { causes } = await onlyRun([program('trainer-rank-killed')])
-  expect(causes).toMatchObject([{ origin: [{ rank: 1 }] }])
+test.each(['', 'console.txt'])('a trainer that runs on Tune unasked gets no advice about Tune: %s', async (part) => {
+  const { causes } = await onlyRun([join(program('trainer-rank-killed'), part)])
+  expect(causes).toMatchObject([{ origin: [{ pid: 17292 }] }])
   expect(causes[0].nextSteps.join()).not.toMatch(/Tune|trials/)
 })
 
@@ -140,4 +140,14 @@ test.each(['.out', '.err'])('the errors of sampled programs that a worker prints
   for (const path of pathsIn(folder, /worker-.*\.out$/)) renameSync(path, path.replace(/\.out$/, end))
   const { run, causes } = await onlyRun(rayFolders(folder))
   expect([run.outcome, causes]).toEqual(['unknown', []])
+})
+
+test('two deployments’ bugs stay apart in a console from which Ray has dropped the repeated lines', async () => {
+  const run = await onlyRun([join(program('serve-two-routes'), 'console.txt')])
+  expect(briefly(run)).toEqual(['TypeError api.py:27 x0', 'ValueError api.py:14 x0'])
+  expect(run.causes.map(({ origin }) => origin.map(({ name }) => name))).toEqual([['Scaler'], ['FraudApi']])
+})
+
+test('nor are they in the console alone', async () => {
+  expect((await onlyRun([join(program('sandboxes'), 'console.txt')])).causes).toEqual([])
 })

@@ -14,7 +14,7 @@ import { addToGroup } from '../model/group-by'
 import { type Consequence, type Incident, membersOf } from '../model/incident'
 import type { Failure } from '../model/observation'
 import type { Attempt, Cause, Noticed, RunDiagnosis, RunEvent, Trial } from '../model/run'
-import { mergeSetups } from '../model/setup'
+import { mergeSetups, NO_SETUP } from '../model/setup'
 import type { ReadingContext } from '../observe/context'
 import { findRankSuspects, findSuspects } from '../suspects/suspects'
 import { groupKeyOf } from '../traceback/keys'
@@ -45,9 +45,11 @@ export function explainRun(
 ): Diagnosed {
   const { trials: courses, workers } = correlation
   const courseOf = new Map(courses.map((course) => [course.id, course]))
-  const printed = mergeSetups(facts.consoles.flatMap((each) => each.setup ?? []))
   const isTrainer = courses.length === 1 && TRAINERS_TRIAL.test(courses[0]?.name ?? '')
-  const setup = isTrainer ? { ...printed, uses: ['train', ...printed.uses.filter((name) => name !== 'tune')] } : printed
+  const setup = mergeSetups([
+    ...facts.consoles.flatMap((each) => each.setup ?? []),
+    { ...NO_SETUP, uses: isTrainer ? ['train', 'lone-trainer'] : [] },
+  ])
   const explain = (part: IncidentPart, trialId: string | undefined): Finding => {
     const course = courseOf.get(trialId ?? '')
     const config = course?.unit ? course.config : null
@@ -55,7 +57,7 @@ export function explainRun(
       ...reading,
       rayVersion: facts.run.ray,
       config,
-      hasTrials: courses.length > 0 && !isTrainer,
+      hasTrials: courses.length > 0,
       setup,
       workerOf: (process) => workers.find(process),
     })

@@ -42,6 +42,9 @@ export function originOf(
   const units = new Map<string, Origin>()
   for (const failure of [origin, ...repeats]) {
     const unit = unitOf(failure, workers, trials)
+    // A replica prints the errors of those that it calls, and Ray's folding drops the line that says whose they are.
+    if (failure.isFolded && unit?.kind === 'replica' && [...units.values()].some(({ name }) => name !== unit.name))
+      continue
     const id = `${unit?.pid ?? unit?.rank}`
     const key = onlyNode === null && areApart(units.get(id), unit) ? `${id} ${unit?.rank ?? unit?.node}` : id
     const known = units.get(key)

@@ -23,6 +23,8 @@ const WARNING_RECORD = /\b(?:W\d{4}|WARNING \d\d-\d\d) \d\d:\d\d.*\] +(?:Traceba
 const LINES_OF_A_RUN = 50
 /** Ray's prefix comes first; a child process of the worker may add its own. */
 const PRINTER = /\((\w[^\n]{0,200}?) pid=\d/
+/** Ray has caught the error that follows these words. That of a task's last attempt goes to its caller. */
+const WILL_BE_RETRIED = 'so the task will be retried. Error: User exception'
 const NEW_WORK = /^:(?:actor|task)_name:/
 /** As rich's handler prints it in the C locale. */
 const RICH_TIME = /^\[(\d\d)\/(\d\d)\/(\d\d) ([\d:]{8})\]/
@@ -51,11 +53,9 @@ export function observeTracebacks(
     const around = { start, lead: texts, isDriver, isFolded: chain.repeated, isWorkerLog: output.isWorkerLog }
     let found = trial !== undefined || attempt ? ({ kind: 'raised' } as const) : settingOf(parsed, around)
     const ranOn = start === 'before' && isDriver && output.lines.length - rayStart > LINES_OF_A_RUN
-    const isCaught = showsCatch(
-      parsed,
-      output.lines[chain.start]?.text ?? '',
-      ranOn && !HYDRA_LEAD.test(texts[1] ?? ''),
-    )
+    const isCaught =
+      (!parsed.symptom && (texts[1]?.includes(WILL_BE_RETRIED) ?? false)) ||
+      showsCatch(parsed, output.lines[chain.start]?.text ?? '', ranOn && !HYDRA_LEAD.test(texts[1] ?? ''))
     if (isCaught) found = { ...found, kind: 'logged' }
     if (output.isWorkerLog && found.kind === 'logged' && !('setting' in found && found.setting)) {
       const from = Math.max(printed[index - 1]?.start ?? 0, chain.start - LEAD_DISTANCE)
@@ -103,6 +103,8 @@ function leadOf(chain: PrintedChain, output: Output): { position: number; text: 
     const introduces = position === chain.start - 1 && speaker.includes('raylet') && text.trimEnd().endsWith(':')
     if (text === '' || (speaker !== chain.speaker && position < chain.start && !introduces)) continue
     if (position < chain.start && /^\s*File "|^[\w.]+Error: /.test(text)) break
+    // Ray drops a header and frames that another worker has printed, and may leave their source lines.
+    if (lead.length === 1 && /^\s*File "/.test(lead[0]?.text ?? '') && text.startsWith('    ')) continue
     if (lead.push({ position, text }) > LEAD_LINES) break
   }
   return lead

@@ -131,7 +131,8 @@ export class Clues extends SearchedText {
   /** Whether the run uses a framework, a library of Ray's or a platform, by its name in `Setup`. */
   uses(...names: string[]): boolean {
     const { setup, hasTrials } = this.situation
-    return names.some((name) => setup.uses.includes(name) || (name === 'tune' && hasTrials))
+    const usesTune = (hasTrials || setup.uses.includes('tune')) && !setup.uses.includes('lone-trainer')
+    return names.some((name) => (name === 'tune' ? usesTune : setup.uses.includes(name)))
   }
 
   /** The frameworks that the run uses, those that drive others first. */

@@ -166,6 +166,9 @@ export class SectionReader {
       const section = this.open(number, false)
       this.raise(section, number, { type: caught, message: '', certainty: 'sure' })
       section.innermostFirst = true
+    } else if (current?.task && this.state === 'frames' && /\bERROR\b/.test(text) && isOtherOutput(text)) {
+      // A task's error is written in one piece, so Ray has dropped the rest as repeated, and the next error follows.
+      this.finish()
     } else if (current && this.state === 'frames') {
       if (!exception || !this.endsFrames(current, exception, line)) {
         const closing = this.closes(current, line) && readClosingLine(text, raisedBy(current.frames.at(-1)?.code))

@@ -9,6 +9,8 @@ export function seemsHandled({ origin, isFatal }: Incident): boolean {
   if (isFatal || kind !== 'logged' || signal) return false
   if (isCaught || setting === 'ray-helper') return true
   if (GRAVE.test(root.message)) return false
+  // What a worker runs with `python -c` is generated code, whose errors it expects.
+  if (!isDriver && root.frames.length > 0 && root.frames.every(({ file }) => file === '<string>')) return true
   if (setting === 'background') return !isOfProgram(root)
   if (isDriver) return false
   const [catcher] = chain.at(-1)?.frames ?? []

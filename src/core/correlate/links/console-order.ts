@@ -28,7 +28,9 @@ export function linkByOrder(linking: Linking, file: string): void {
   const hasCause = all.some(({ isFatal, origin }) => isFatal && !origin.symptom)
   // Ray drops the lines that several workers print alike, which leaves pieces of tracebacks that were caught.
   const isLeftover = (each: Incident): boolean =>
-    !each.isFatal && isFragment(each.origin) && (hasCause || (isWhole && !mayHaveEndedWork(each)))
+    !each.isFatal &&
+    isFragment(each.origin) &&
+    (hasCause || (isWhole && (each.origin.isFolded === true || !mayHaveEndedWork(each))))
   const symptoms = all.filter((each) => each.origin.symptom && !each.origin.signal && !isLeftover(each))
   const real = all.filter(({ origin, isFatal }) => !origin.symptom && (isFatal || !origin.signal))
   const reserves = real.filter(({ isFatal }) => !isFatal).sort((a, b) => likelihood(b) - likelihood(a))

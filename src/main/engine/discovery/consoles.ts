@@ -46,10 +46,22 @@ export interface ConsoleOwner {
 
 export class TextHeads {
   private readonly known = new Map<string, { stamp: string; size: number; head: TextHead | null }>()
+  private readonly ends = new WeakMap<TextHead, TextHead>()
 
   async ofEach(files: Place[], opened: Place[] = []): Promise<Map<Place, TextHead | null>> {
     const read = async (file: Place) => [file, await this.of(file, opened.includes(file))] as const
     return new Map(await readEach(files, (file) => file, read))
+  }
+
+  /** A long start with nothing of Ray's, such as an installer's output, leaves only the names at the text's end. */
+  async withEnd(head: TextHead): Promise<TextHead> {
+    if (head.time !== null || (this.known.get(head.file.path)?.size ?? 0) < HEAD) return head
+    const whole = this.ends.get(head) ?? {
+      ...headOf(head.file, `${head.text}\n${await head.file.tail(HEAD)}`),
+      time: null,
+    }
+    this.ends.set(head, whole)
+    return whole
   }
 
   /** Null for a file that holds no text. If it was opened by name, a warning says so. */
@@ -85,7 +97,7 @@ async function logIn(
     return null
   }
   const exported = await openExport(file, text)
-  if (!exported) return wasOpened || !EXPORT_NAME.test(file.name) ? withEnd(headOf(file, text), size) : null
+  if (!exported) return wasOpened || !EXPORT_NAME.test(file.name) ? headOf(file, text) : null
   if (size > exported.sizeLimit) {
     file.complain(tooLarge(exported.sizeLimit))
     return null
@@ -94,12 +106,6 @@ async function logIn(
     known?.file.path === exported.messages.path ? known.file : file.beside(exported.messages),
     exported.head,
   )
-}
-
-/** A long start with nothing of Ray's, such as an installer's output, leaves only the names at the text's end. */
-async function withEnd(head: TextHead, size: number): Promise<TextHead> {
-  if (head.time !== null || size <= HEAD) return head
-  return { ...headOf(head.file, `${head.text}\n${await head.file.tail(HEAD)}`), time: null }
 }
 
 function headOf(file: Place, text: string): TextHead {

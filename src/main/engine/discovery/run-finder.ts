@@ -172,7 +172,7 @@ class Finder implements RunFinder {
       if (!head || !(opened.includes(file) || head.isRayOutput)) continue
       const isRunsOwn =
         file.name === 'error.txt' && plans.some(({ paths }) => paths.some(({ path }) => isInside(file.path, path)))
-      const owners = isRunsOwn ? [] : ownersOf(head, plans)
+      const owners = isRunsOwn || plans.length === 0 ? [] : ownersOf(await this.heads.withEnd(head), plans)
       for (const plan of owners) plan.consoles.push(head.file)
       if (owners.length === 0 && !isRunsOwn) alone.set(head.file.path, head)
       else this.textRuns.delete(head.file.path)
