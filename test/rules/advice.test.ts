@@ -184,3 +184,17 @@ describe('advice names what the user must change', () => {
     expect(adviceOf(log)).toMatch(expected)
   })
 })
+
+test.each([
+  ['requests.exceptions.HTTPError: 401 Client Error: Unauthorized for url: http://llm/v1', /HTTP 401.*key or token/s],
+  ['urllib.error.HTTPError: HTTP Error 429: Too Many Requests', /HTTP 429.*fewer requests/s],
+  ['requests.exceptions.HTTPError: 503 Server Error: Busy for url: http://llm/v1', /HTTP 503.*own log/s],
+])('a service that answered is not said to be unreachable: %s', (error, wanted) => {
+  const finding = diagnose(fromLibrary(error, 'requests/models.py:raise_for_status'))
+  expect([finding.title, ...finding.nextSteps].join('\n')).toMatch(wanted)
+  expect(finding.nextSteps.join()).not.toContain('DNS')
+})
+
+test('a script that the shell reports as killed is not sent to a worker’s log', () => {
+  expect(adviceOf('run.sh: line 12: 4711 Killed python train.py')).not.toContain('worker-')
+})

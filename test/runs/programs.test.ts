@@ -133,6 +133,7 @@ test('a barrier in a `finally` hides no rank’s error, and the ranks that waite
     expect((await onlyRun(paths)).causes).toMatchObject([{ root: { type: 'IndexError' } }])
   const { causes } = await onlyRun([folder])
   expect(new Set(causes[0].origin.map(({ rank }) => rank))).toEqual(new Set([2]))
+  expect(causes[0].explanation).toContain('Ray cut the frame of your call')
 })
 
 test.each(['.out', '.err'])('the errors of sampled programs that a worker prints to %s are no causes', async (end) => {

@@ -1,5 +1,5 @@
 // What is said of how far a failure reached, whichever rule explains it.
-import { formatCount, plural, requestCount } from '../model/counts'
+import { formatCount, requestCount } from '../model/counts'
 import type { Serving } from '../model/observation'
 import type { FailedRequests } from '../model/run'
 import type { Clues } from './clues'
@@ -43,7 +43,7 @@ function ofRanks({ failed, followed, total }: NonNullable<Extent['ranks']>): str
   if (failed === total)
     return `${total === 2 ? 'Both' : `All ${formatCount(total)}`} ranks failed this way, which points to the code or its settings and not to one machine.`
   if (followed === 0) return ''
-  return `It began in ${formatCount(failed)} of ${formatCount(total)} ranks. The errors of ${plural(followed, 'other')} follow from it.`
+  return `It began in ${formatCount(failed)} of ${formatCount(total)} ranks. ${followed === 1 ? 'The error of 1 other follows' : `The errors of ${formatCount(followed)} others follow`} from it.`
 }
 
 function ofRequests(requests: FailedRequests): string {

@@ -41,6 +41,26 @@ function inRemoteCall(clues: Clues): Advice {
   }
 }
 
+/** Ray cuts the outer frames of a chain's first exception, and the user's line is then that of a later one. */
+function beforeHandler(clues: Clues): Advice {
+  return {
+    category: 'user-code',
+    confidence: 'medium',
+    title: `${clues.type} from a call in your code`,
+    explanation: `${code(packageOf(clues.innermost), 'A library')} raised ${code(clues.type)}.${optional` It says ${code(clues.text)}.`} Ray cut the frame of your call: ${userLine(clues)} ran while the error was being handled, and failed too.`,
+    nextSteps: [`Look for the call in the \`try\` block that comes before ${userLine(clues)}.`],
+  }
+}
+
+function showsOnlyHandler({ situation: { root, exceptions, userFrame } }: Clues): boolean {
+  const [outermost] = root.frames
+  const later = exceptions.find(
+    ({ frames, link }) => link === 'during-handling' && frames.some((each) => each === userFrame),
+  )
+  if (!later || later === root || !outermost) return false
+  return !later.frames.some((frame) => frame.file === outermost.file && frame.function === outermost.function)
+}
+
 function lostItsFrame({ situation: { root, exceptions, userFrame, originLost } }: Clues): boolean {
   const isFromElsewhere = exceptions.some(({ children, pid }) => children.includes(root) && pid !== root.pid)
   return isFromElsewhere && root.frames.length === 0 && userFrame !== null && !originLost
@@ -84,6 +104,7 @@ export function explainUnknown(clues: Clues): Advice {
     !frameworkFrame(clues) &&
     !clues.framesBelowUser.some(({ owner }) => owner === 'ray')
   const guess = guessesFor(clues, isDirect).find((each) => each.fits(clues))
+  if (isDirect && !guess && showsOnlyHandler(clues)) return beforeHandler(clues)
   if (isDirect && !guess) return lostItsFrame(clues) ? inRemoteCall(clues) : inUserCode(clues)
 
   const settings = settingsMentioned(clues).map((setting) => shownSetting(setting))

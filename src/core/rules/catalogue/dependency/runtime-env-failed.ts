@@ -3,6 +3,8 @@ import type { Rule } from '../../rule'
 import { fromUser, fromLibrary } from '../../sample'
 import { code, optional } from '../../wording'
 
+const INSTALLERS_ERROR = /(?:ERROR|error): (.{1,200})/
+
 export default {
   id: 'runtime-env-failed',
   category: 'dependency',
@@ -21,7 +23,7 @@ export default {
       confidence: wanted ? 'high' : 'medium',
       explanation: wanted
         ? `pip found no ${code(wanted)} that suits this node, so Ray could not build the \`runtime_env\` and no worker started.`
-        : `Ray could not build the \`runtime_env\` on a node, so no worker started.${optional` The installer said ${code(clues.chain.find(/(?:ERROR|error): (.{1,150})/))}.`}`,
+        : `Ray could not build the \`runtime_env\` on a node, so no worker started.${optional` The installer said ${code(INSTALLERS_ERROR.exec(clues.situation.exceptions.map(({ message }) => message).join('\n'))?.[1])}.`}`,
       nextSteps: [
         wanted &&
           "Check its name and version, that it exists for the cluster's Python and platform, and that the nodes can reach your package index.",

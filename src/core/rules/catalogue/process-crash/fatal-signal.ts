@@ -4,6 +4,8 @@ import type { Rule } from '../../rule'
 import { fatalSignal } from '../../sample'
 import { optional, workerLog } from '../../wording'
 
+const SHELLS_WORD = /^Killed$|: line \d+: +\d+ Killed /
+
 const MEANINGS: [RegExp, string, string][] = [
   [
     /SIGBUS|[Bb]us error/,
@@ -36,7 +38,7 @@ export default {
     'A bus error, illegal instruction, floating-point exception, SIGKILL or other fatal error of the interpreter.',
   knows: 'type',
   observes: ['fatal-signal'],
-  signal: { line: /^Killed$|: line \d+: +\d+ Killed /, endsRun: true },
+  signal: { line: SHELLS_WORD, endsRun: true },
   matches: (clues) =>
     clues.type === null &&
     !isWorkerDeath(clues) &&
@@ -53,7 +55,8 @@ export default {
       nextSteps: [
         step,
         step === KERNEL_LOG_STEP && `If it was for lack of memory: ${lessRamStep(clues)}`,
-        `Read what it printed last, in ${workerLog(clues)}.`,
+        // The shell's word on its own child stands below what that printed.
+        !SHELLS_WORD.test(clues.text) && `Read what it printed last, in ${workerLog(clues)}.`,
       ],
     }
   },

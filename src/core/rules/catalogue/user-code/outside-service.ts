@@ -3,6 +3,19 @@ import type { Rule } from '../../rule'
 import { fromLibrary } from '../../sample'
 import { code, optional, userLine } from '../../wording'
 
+const STATUS =
+  /\b([45]\d\d) (?:Client|Server) Error|HTTP Error ([45]\d\d)|(?:Client|Server) error '([45]\d\d)|^([45]\d\d), message=/
+const STEPS_BY_STATUS: [RegExp, string][] = [
+  [
+    /40[137]/,
+    "Check the key or token in the process that sends the request. On a cluster, workers get only those of the driver's environment variables that `runtime_env` lists.",
+  ],
+  [/404|410/, 'Check the address and the names in it.'],
+  [/408|429/, 'Send fewer requests at once, and retry with a pause.'],
+  [/^4/, "Compare the request with what the service expects. The answer's body usually says what is wrong."],
+  [/^5/, "Read the service's own log for that time, and retry with a pause."],
+]
+
 export default {
   id: 'outside-service',
   category: 'user-code',
@@ -15,6 +28,16 @@ export default {
     const rayOwn = clues.situation.root.frames
       .findLast((frame) => frame.owner === 'user' || frame.owner === 'ray')
       ?.file.match(/dashboard|[\\/]_private[\\/](?:services|node)|autoscaler/)
+    const status = clues.find(STATUS)
+    const [, step] = STEPS_BY_STATUS.find(([statuses]) => statuses.test(status ?? '')) ?? []
+    if (step && !rayOwn) {
+      return {
+        confidence: clues.situation.userFrame ? 'medium' : 'low',
+        title: `A service answered with HTTP ${status}`,
+        explanation: `${code(host, 'The service')} was reached, and answered a request${optional` from ${userLine(clues)}`} with status ${status}.`,
+        nextSteps: [step],
+      }
+    }
     return {
       confidence: clues.situation.userFrame && !rayOwn ? 'medium' : 'low',
       category: rayOwn ? 'cluster' : 'user-code',
@@ -40,6 +63,10 @@ export default {
     fromLibrary(
       "requests.exceptions.ReadTimeout: HTTPSConnectionPool(host='models.example.org', port=443): Read timed out.",
       'requests/adapters.py:send',
+    ),
+    fromLibrary(
+      'requests.exceptions.HTTPError: 401 Client Error: Unauthorized for url: http://10.0.0.4:8000/v1/completions',
+      'requests/models.py:raise_for_status',
     ),
   ],
   nearMisses: [
