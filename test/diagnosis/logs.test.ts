@@ -36,3 +36,11 @@ test('a traceback in a JSON record does not take the next record into its messag
   const { causes } = diagnose(`${JSON.stringify(failed)}\n${JSON.stringify({ msg: 'cleaning up' })}\n`)
   expect(causes.map(({ root }) => root.message)).toEqual(['bad row'])
 })
+
+test.each(['Segmentation fault (core dumped)', 'Fatal Python error: Aborted', 'run.sh: line 3: 41 Killed python a.py'])(
+  '"%s" is no failure where an INFO line quotes it, and one where the line only passes it on',
+  (words) => {
+    const causesOf = (text) => diagnose(`2026-03-01 10:00:00,000 INFO ${text}\n`).causes
+    expect([causesOf(`query='${words}' hits=3`).length, causesOf(`- ${words}`).length]).toEqual([0, 1])
+  },
+)

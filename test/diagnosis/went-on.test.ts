@@ -61,3 +61,11 @@ test('a job that fails with no traceback is told by the last line that its drive
   ])
   expect(failed('')).toMatchObject([{ explanation: expect.stringContaining('shows no error') }])
 })
+
+test('a worker’s dead thread is noticed when the driver prints its results and ends by itself', () => {
+  const thread = ['Exception in thread gpu:', 'TB:', '  File "/app/etl.py", line 9, in watch', 'OSError: no driver']
+  const log = STARTED + thread.map((line) => `(Scorer pid=51) ${line}\n`).join('')
+  const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
+  expect(told(`${log}a\nb\nall done\n${end}`)).toEqual({ causes: [], noticed: ['OSError'] })
+  expect(told(log + end).causes).toEqual(['OSError etl.py:9 x0'])
+})

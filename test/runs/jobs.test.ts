@@ -203,19 +203,37 @@ test('what a submitting script quotes of its jobs stays with each job, in any wo
   expect(told(runs)).toEqual(BY_SCRIPT)
 })
 
-test('the submitting script’s own error is kept', async () => {
-  const folder = program('jobs-by-script')
-  const own = 'Traceback (most recent call last):\n  File "/ci/submit.py", line 4, in <module>\nKeyError: 1\n'
-  edit(join(folder, 'console.txt'), (text) => text.replace(/^Job (\S+) finished.*/gm, '$1:') + own)
+const endScript = (folder, error) =>
+  appendFileSync(
+    join(folder, 'console.txt'),
+    `Traceback (most recent call last):\n  File "/ci/submit.py", line 4, in <module>\n${error}\n`,
+  )
+
+test.each(['jobs-by-script', 'jobs-node-lost'])('the submitting script’s own error is a run: %s', async (name) => {
+  const folder = program(name)
+  const jobs = told((await look(finderOf([folder]))).runs)
+  endScript(folder, "KeyError: 'status'")
   const { runs } = await look(finderOf([folder]))
-  expect(runs.flatMap((run) => briefly(run)).filter((line) => line.startsWith('KeyError'))).toHaveLength(1)
+  expect(told(runs)).toEqual({ ...jobs, 'console.txt': 'failed, KeyError submit.py:4 x0' })
 })
 
-test('a submitting script’s output alone gives each job’s cause', async () => {
-  const { causes } = await onlyRun([join(program('jobs-by-script'), 'console.txt')])
-  expect(briefly({ causes })).toEqual(['FileNotFoundError x0', 'ValueError x0', 'process-crash x0'])
-  expect(causes.filter(({ root }) => root.message.includes('\n'))).toEqual([])
+test('its word that a job failed is not', async () => {
+  const folder = program('jobs-by-script')
+  endScript(folder, 'RuntimeError: 3 of 4 jobs did not succeed')
+  expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
 })
+
+test.each(['Job $1 finished with status $2: ', 'ERROR:root:$1 $2: ', 'Job ended: ', '=== $1 ===\n'])(
+  'a submitting script’s output alone gives each job’s cause, after "%s"',
+  async (words) => {
+    const path = join(program('jobs-by-script'), 'console.txt')
+    edit(path, (text) => text.replace(/^Job (\S+) finished with status (\w+): /gm, words))
+    const { run, causes } = await onlyRun([path])
+    expect(JSON.stringify([run, causes])).not.toContain('job at ')
+    expect(briefly({ causes })).toEqual(['FileNotFoundError x0', 'ValueError x0', 'process-crash x0'])
+    expect(causes.filter(({ root }) => root.message.includes('\n'))).toEqual([])
+  },
+)
 
 test('an earlier job’s error in the last lines of a dead raylet is no cause', async () => {
   const folder = program('jobs-node-lost')
@@ -225,4 +243,10 @@ test('an earlier job’s error in the last lines of a dead raylet is no cause', 
       'eval-holdout': 'failed, FileNotFoundError evaluate.py:7 x0',
       'embed-corpus': expect.stringMatching(/^failed, cluster \S* ?x0$/),
     })
+})
+
+test('a request that no node can meet is the cause of the job that waits, and not of one that works on', async () => {
+  const runs = told((await look(finderOf(rayFolders(program('jobs-one-waits'))))).runs)
+  expect(runs['autolabel-0412']).toBe('failed, hang x0')
+  expect(runs['watch-uploads']).toMatch(/^stopped, interrupted/)
 })

@@ -70,23 +70,10 @@ test('the user’s own error over a child’s exit status follows from the child
     expect(briefly(await onlyRun([input]))).toEqual(['ZeroDivisionError train.py:3 x0'])
 })
 
-describe('a background task that died, with no console at hand', () => {
-  test('is the cause, with a doubt, if its worker then logged no work', async () => {
-    const run = await onlyRun(rayFolders(program('async-actor')))
-    expect(briefly(run)).toEqual(['KeyError train.py:15 x0'])
-    expect(run.causes[0]).toMatchObject({ confidence: 'medium', explanation: expect.stringContaining('for certain') })
-  })
-
-  test.each([
-    ['worked on', (text) => `${text}step 4\n`],
-    ['lived through it before', (text) => text + text.slice(text.indexOf('Task exception'))],
-  ])('is only noticed if its worker %s', async (_how, change) => {
-    const folder = program('async-actor')
-    edit(pathsIn(folder, /21933\.err$/)[0], change)
-    const { run, causes } = await onlyRun(rayFolders(folder))
-    expect(causes).toEqual([])
-    expect(run).toMatchObject({ outcome: 'unknown', outcomeReason: expect.stringContaining('of your code died') })
-  })
+test('with no console, nothing shows whether anyone waited for a task that died, so the outcome is unknown', async () => {
+  const { run, causes, noticed } = await onlyRun(rayFolders(program('async-actor')))
+  expect([causes, noticed.length]).toEqual([[], 1])
+  expect(run).toMatchObject({ outcome: 'unknown', outcomeReason: expect.stringContaining('of your code died') })
 })
 
 describe('submitted jobs', () => {
@@ -117,7 +104,9 @@ test('a replica’s dead thread is the cause of the health check that fails afte
 test('it is not, if the replica served on and the check is about something else', async () => {
   const folder = program('serve-dead-thread')
   for (const path of pathsIn(folder, /\.(?:err|log)$/))
-    edit(path, (text) => text.replaceAll('decoder thread is not running', 'no database').replaceAll('CANCELLED', '200'))
+    edit(path, (text) =>
+      text.replaceAll('decoder thread is not running', 'Is the database running?').replaceAll('CANCELLED', '200'),
+    )
   expect(briefly(await onlyRun(rayFolders(folder)))).toEqual(['RuntimeError speech.py:24 x0'])
 })
 
@@ -151,4 +140,16 @@ test('two deployments’ bugs stay apart in a console from which Ray has dropped
 
 test('nor are they in the console alone', async () => {
   expect((await onlyRun([join(program('sandboxes'), 'console.txt')])).causes).toEqual([])
+})
+
+test.each(['ray', 'console.txt'])('a killed replica is one cause, apart from a failed request: %s', async (part) => {
+  const { causes } = await onlyRun([join(program('serve-replica-killed'), part)])
+  expect(causes.map(({ category, origin }) => [category, origin.map(({ pid }) => pid)])).toEqual([
+    ['user-code', [21324]],
+    ['process-crash', [21432]],
+  ])
+})
+
+test('an error after which its rank went on reporting does not explain a lost peer', async () => {
+  expect((await onlyRun([join(program('train-recovers'), 'console.txt')])).causes).toEqual([])
 })

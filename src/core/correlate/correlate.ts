@@ -31,6 +31,7 @@ import {
   endsSomethingIn,
   isReserved,
   withoutOtherExperiments,
+  withoutOthersRequests,
   withSecondaryErrors,
 } from './scope'
 import { type TrialCourse, trialsOf } from './trials'
@@ -51,7 +52,7 @@ export interface Correlation {
 }
 
 export function correlate(facts: RunFacts): Correlation {
-  const linking = prepare(facts)
+  const linking = prepare(withoutOthersRequests(facts))
   const { incidents, workers, trials, endings, warnings } = linking
 
   // Links that name a process, a node or a trial.
@@ -95,10 +96,8 @@ export function correlate(facts: RunFacts): Correlation {
 function prepare(facts: RunFacts): Linking {
   const { observations } = facts
   const endings = observations.filter((each) => each.kind === 'ended')
-  const seen = withoutOtherExperiments(
-    withoutTeardown(observations.filter(isFailure), endings, facts.run.state === 'live'),
-    facts,
-  ).map(withSecondaryErrors)
+  const all = withoutTeardown(observations.filter(isFailure), endings, facts.run.state === 'live')
+  const seen = withoutOtherExperiments(all, facts).map(withSecondaryErrors)
   const reserved = seen.filter(isReserved)
   const workers = new Workers(facts.workers)
   const mend = frameMender(facts, reserved, workers)

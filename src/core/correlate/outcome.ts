@@ -4,6 +4,7 @@ import type { RunFacts } from '../model/facts'
 import type { Beginning, Ending, Observation } from '../model/observation'
 import type { Cause, Outcome, RunOutcome, TrialInfo } from '../model/run'
 import type { Evidence } from '../model/text'
+import { isNamedJob } from '../observe/job-lines'
 import type { Correlation } from './correlate'
 import { endedWell, hasEnded, type TrialCourse } from './trials'
 
@@ -130,7 +131,13 @@ function coversAllDrivers(endings: Ending[]): boolean {
 }
 
 function subjectOf({ unit, job }: Ending): string {
-  return unit === 'job' ? (job ? `The job \`${job}\`` : 'The job') : unit === 'driver' ? 'The driver' : 'The program'
+  return unit === 'job'
+    ? isNamedJob(job)
+      ? `The job \`${job}\``
+      : 'The job'
+    : unit === 'driver'
+      ? 'The driver'
+      : 'The program'
 }
 
 function trialsEvidence({ experiment, observations }: RunFacts): Evidence[] {

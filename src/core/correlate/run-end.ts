@@ -1,14 +1,11 @@
 // What ended a run or a job, where no failure has.
 import { MINUTE, SECOND } from '../model/clock'
-import { groupBy } from '../model/group-by'
 import { type Incident, type Link, membersOf } from '../model/incident'
 import type { Ending, Failure } from '../model/observation'
 import { statedFailure } from '../observe/failure'
 import { groupKeyOf } from '../traceback/keys'
 import { markWentOn } from './incidents'
 import type { Linking } from './linking'
-import { isOnlyInBackground, stoppedWithIt } from './links/caught'
-import { isOfChild } from './links/same-process'
 import { failPrintedTrials } from './owners'
 import { isInterruption } from './questions'
 import { endedWell, hasEnded } from './trials'
@@ -30,14 +27,10 @@ const RAISED_AFTER: Link = {
     'The driver raised an exception right after this task failed. Only its console shows for certain that it was this one.',
 }
 
-const NOTHING_AFTER_THREAD =
-  'It ended a thread, a task or a child process, and its worker logged no more work. Only the driver’s console shows for certain that the run failed over it.'
-
 export function explainEnd(linking: Linking): void {
   explainFailedTrials(linking)
   explainEarlyEnd(linking)
   explainJobs(linking)
-  explainByDeadThread(linking)
 }
 
 function blame({ incidents }: Linking, failure: Failure): Incident {
@@ -179,23 +172,6 @@ function explainJobs(linking: Linking): void {
     const incident = blame(linking, report)
     if (call && (time ?? 0) - (call.time ?? 0) <= EXIT_TIME) incidents.link(incidents.of(call), incident, RAISED_AFTER)
   }
-}
-
-/** Whoever waited for a thread that died tells only the driver, so without a console its death is all that shows. */
-function explainByDeadThread({ facts, incidents, endings, failures }: Linking): void {
-  if (facts.experiment || facts.consoles.length > 0 || facts.run.state === 'live') return
-  if (endings.some(({ how, unit }) => unit !== 'call' && unit !== 'driver' && how !== 'raised')) return
-  if (incidents.fatal.some(({ origin }) => !isInterruption(origin))) return
-  const children = groupBy(failures.filter(isOfChild), ({ file }) => file)
-  // Python prints to stderr. A worker that passes on what its children printed, or sees several fail, expects that.
-  const isExpected = ({ origin }: Incident): boolean =>
-    isOfChild(origin) && (origin.file.endsWith('.out') || new Set(children.get(origin.file)?.map(groupKeyOf)).size > 1)
-  const dead = incidents.all
-    .filter((each) => each.wentOn === null && each.origin.userFrame && isOnlyInBackground(each) && stoppedWithIt(each))
-    .filter((each) => !isExpected(each))
-  const [first] = dead
-  for (const stop of first ? incidents.fatal : []) incidents.link(first as Incident, stop, GAVE_UP_ON)
-  for (const incident of dead) Object.assign(incident, { isFatal: true, doubt: NOTHING_AFTER_THREAD })
 }
 
 function wasRunAgain({ taskId, attempt = 0 }: Failure, { retries, workers }: Linking): boolean {

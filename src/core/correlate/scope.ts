@@ -3,7 +3,7 @@ import { latest, SECOND, toTime } from '../model/clock'
 import type { RunFacts } from '../model/facts'
 import { groupBy } from '../model/group-by'
 import { type Incident, membersOf } from '../model/incident'
-import type { Failure } from '../model/observation'
+import { type Failure, isFailure, type Observation } from '../model/observation'
 import type { PrintedTrial } from '../model/unit'
 import type { Symptom } from '../traceback/symptom-patterns'
 import { pidsOf } from './incidents'
@@ -56,6 +56,15 @@ export function withoutOtherExperiments(failures: Failure[], { experiment, conso
     const pids = pidsOf(failure)
     return !last || (pids.length === 0 ? isOwn(last) : pids.some((pid) => ownPids.has(pid))) ? failure : []
   })
+}
+
+/** Where other jobs share the cluster, a request that cannot be met is not that of a driver which went on working. */
+export function withoutOthersRequests(facts: RunFacts): RunFacts {
+  const isComplaint = (seen: Observation): boolean => isFailure(seen) && Boolean(seen.signal && seen.driverWentOn)
+  if (facts.experiment || !facts.session?.jobs || !facts.observations.some(isComplaint)) return facts
+  const isRequest = ({ kind, source }: Observation): boolean =>
+    kind === 'pending-demand' || (kind === 'waiting' && source === 'ray-log')
+  return { ...facts, observations: facts.observations.filter((each) => !isComplaint(each) && !isRequest(each)) }
 }
 
 /** A terminal may hold several `ray job submit`, and what one job printed follows from nothing in another. */

@@ -145,6 +145,8 @@ export interface Failure extends Seen, ParsedChain {
   printedBy?: string
   /** Its process printed next to nothing after it. */
   isLastOutput?: boolean
+  /** For the autoscaler's complaint or a worker's dead thread: the driver printed lines of its own after it. */
+  driverWentOn?: boolean
   /** For an exit with no error: what the program printed last. */
   lastLine?: Evidence | null
   /** For a line that stands for others in the same words: how many there are, and where the last one is. */

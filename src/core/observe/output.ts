@@ -3,7 +3,7 @@ import { wallTimeIn } from '../model/clock'
 import type { Failure, Seen } from '../model/observation'
 import type { Evidence, Line, LongText } from '../model/text'
 import { prefixReader, type PrefixReader, type StrippedLine } from '../text/prefixes'
-import { jobLineIn, jobQuotedFrom } from './job-lines'
+import { jobLineIn, type JobSection, jobSectionsIn } from './job-lines'
 import { RAY_STARTED } from './setup'
 
 const MAGIC_LINE = /^:(?:job_id|actor_name|task_name):/
@@ -11,6 +11,7 @@ const MAGIC_LINE = /^:(?:job_id|actor_name|task_name):/
 const RAYS_LINE =
   /^(?:\S+ \S+\s+[A-Z]+ \w+\.py:\d+ -- |\[20\S+ \S+ [IWE] |[IWE]\d{4} |WARNING: All log messages|Running entrypoint |-+$)/
 const LAST_LINE_WITHIN = 200
+const LINES_THAT_SHOW_WORK = 3
 
 /** A program's output, oldest line first, and who printed it. */
 export class Output {
@@ -18,7 +19,7 @@ export class Output {
   private positions: Map<number, number> | undefined
   private readonly known: (StrippedLine | undefined)[]
   private readonly readPrefixes: PrefixReader
-  private readonly sections: { from: number; job: string | undefined }[] = []
+  private readonly sections: JobSection[]
 
   constructor(
     readonly text: LongText,
@@ -28,15 +29,7 @@ export class Output {
     this.lines = text.lines
     this.known = Array<StrippedLine | undefined>(this.lines.length)
     this.readPrefixes = prefixReader(this.lines)
-    if (this.isWorkerLog || writer.job !== undefined) return
-    this.lines.forEach(({ text }, position) => {
-      const { job, state } = jobLineIn(text) ?? {}
-      const quoted = job ? undefined : jobQuotedFrom(text)
-      if (quoted) this.sections.push({ from: position, job: quoted })
-      // After a failure, some of the job's log is printed again.
-      if (job && state !== 'failed')
-        this.sections.push(state === 'submitted' ? { from: position, job } : { from: position + 1, job: undefined })
-    })
+    this.sections = this.isWorkerLog || writer.job !== undefined ? [] : jobSectionsIn(this.lines)
   }
 
   get isWorkerLog(): boolean {
@@ -85,6 +78,15 @@ export class Output {
       if (!RAYS_LINE.test(text) && this.stripped(position).speaker === '') return this.cite(position)
     }
     return null
+  }
+
+  /** Whether the driver went on to print lines of its own, before any traceback or crash. */
+  goesOnAfter(position: number): boolean {
+    const later = this.lines.slice(position + 1, position + LAST_LINE_WITHIN)
+    const end = later.findIndex(({ text }) => /^(?:Traceback \(|\*\*\* SIG)/.test(text))
+    const isOwn = ({ text }: Line, offset: number): boolean =>
+      /^\S/.test(text) && !RAYS_LINE.test(text) && this.stripped(position + 1 + offset).speaker === ''
+    return later.slice(0, end < 0 ? undefined : end).filter(isOwn).length >= LINES_THAT_SHOW_WORK
   }
 
   cite(position: number): Evidence {

@@ -15,6 +15,7 @@ import { Output } from './output'
 export const SIGTERM_RECEIVED = '*** SIGTERM received'
 
 const NATIVE_FRAME = /@ +(?:0x[\da-f]+|\.\.\.)/
+const AUTOSCALER = /\(autoscaler \+/
 const MOST_WORDINGS_OF_A_RULE = 10
 /** Room for the banner with which `ray job submit` reports a failure. */
 const LAST_LINES = 12
@@ -35,7 +36,8 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
       const kind = !signal.endsRun ? 'logged' : signal.category === 'interrupted' ? 'stopped' : 'crashed'
       const isLastOutput = output.lines.length - repeats.lastPosition <= LAST_LINES
       const late = signal.needsFailedEnd && ({ setting: 'last-line', isLastOutput } as const)
-      return lineFailure(output, position, lines.length, { kind, signal, repeats, ...late })
+      const driverWentOn = AUTOSCALER.test(lines[0]?.text ?? '') && output.goesOnAfter(position)
+      return lineFailure(output, position, lines.length, { kind, signal, repeats, driverWentOn, ...late })
     })
   })
 }

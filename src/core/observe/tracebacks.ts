@@ -72,6 +72,12 @@ export function observeTracebacks(
       isCaught,
       printedBy: PRINTER.exec(output.lines[chain.start]?.text.slice(0, 500) ?? '')?.[1],
       isFolded: chain.repeated,
+      driverWentOn:
+        !output.isWorkerLog &&
+        !isDriver &&
+        'setting' in found &&
+        found.setting === 'background' &&
+        output.goesOnAfter(chain.start),
       isLastOutput: (!isDriver || found.kind === 'logged') && isLastOutput(chain, output, starts),
     })
     const isLate = isDriver && trial === undefined && failure.named.length === 0 && chain.start > (endedAt ?? Infinity)

@@ -32,13 +32,13 @@ const OTHER_OUTPUT = new RegExp(
     /^(?:Exception (?:ignored|in thread|raised in creation)|Error in (?:atexit|sys\.excepthook)|--- Logging error|Unhandled error)/,
     /^(?:Process [\w:-]+:$|Task exception was never|Exception in callback|AsyncLLM output_handler|Killed$|={70,}$|\[end of output\])/,
     /^(?:Process finished with|Set the environment variable HYDRA|An unexpected internal error occurred while)/,
-    /^(?:wandb: |srun: |slurmstepd|Stack \(most recent call first|-{70,}$|[=_]{3,} \w.* [=_]{3,}$)/,
+    /^(?:wandb: |srun: |slurmstepd|Stack \(most recent call first|-{70,}$|[=_-]{3,} \w.* [=_-]{3,}$)/,
     /^(?:\^C|\$ |>>> |PS [A-Z]:\\|(?:\([\w.-]+\) )?[\w.-]+@[\w.-]+:\S*[$#])/,
     /^\S{1,300}\.py:\d+: (?:\w*Warning: |\w+$)/,
     /^.{0,100}\d%\|/,
     /^(?::(?:job_id|actor_name|task_name):|(?:[Ss]tep|[Ee]poch|[Ii]ter(?:ation)?)[ :=]{1,3}\d)/,
     /^(?:\[(?:rank\d+\]:\[)?[IWEF]\d{3,4} |\*\*\* SIG|Loaded extension|Job '\S+' (?:failed|succeeded)|FAILED \S+::)/,
-    /^.{0,100}\bFAILED\b.{0,20}(?:Job entrypoint command failed|runtime_env setup failed)/,
+    /^.{0,150}(?:Job entrypoint command failed with exit code|runtime_env setup failed: )/,
   ]
     .map((pattern) => pattern.source)
     .join('|'),

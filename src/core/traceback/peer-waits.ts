@@ -3,7 +3,7 @@ import type { ChainNode } from '../model/finding'
 
 const WAITED_FOR_PEER = new RegExp(
   [
-    /watchdog|collective operation|NCCL communicator was aborted|remote process exit/,
+    /watchdog (?:caught|thread|timeout|got stuck)|NCCL.{0,40}watchdog|collective operation|NCCL communicator was aborted|remote process exit/,
     /Connection reset by peer \[|Connection closed by peer|Timed out waiting \d+ms|timeout caused pair closure/,
     /gloo\/transport\/[\w/.]+:\d+\] (?:Read error|Socket (?:unexpectedly )?closed|writev|(?:Read|Write) timeout)/,
     /(?:pass|reached|in) monitoredBarrier|in store based barrier/,

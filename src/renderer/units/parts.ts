@@ -64,18 +64,23 @@ export function unitNoun(units: Unit[]): string {
   return kind && !other && kind !== 'operator' ? kind : 'worker'
 }
 
+/** A group that was started again has a unit for each of a rank's processes. */
+function onePerRank(units: Unit[]): Unit[] {
+  return [...new Map(units.map((unit) => [isRank(unit) ? `${unit.group} ${unit.rank}` : unit.id, unit])).values()]
+}
+
 /** Such as "3 ranks" and "1 failed first". Only ranks and replicas are all known, so others have no total. */
 export function unitCounts(units: Unit[]): { total: string | null; failed: string | null } {
   const whole = [units.filter(isRank), units.filter(({ kind }) => kind === 'replica')].find(({ length }) => length > 0)
   const counted = whole ?? units
   const withPart = (name: PartName): Unit[] => counted.filter(({ parts }) => parts.some(({ part }) => part === name))
-  const [began, followed] = [withPart('began'), withPart('followed')]
+  const [began, followed] = [onePerRank(withPart('began')), onePerRank(withPart('followed'))]
   const operators = new Set(began.flatMap(({ kind, name }) => (kind === 'operator' ? name : [])))
   const named = operators.size > 0 ? plural(operators.size, 'operator') : plural(began.length, unitNoun(began))
   const count = whole ? formatCount(began.length) : named
   const onlyFollowed = whole && followed.length > 0 ? `${formatCount(followed.length)} followed` : null
   return {
-    total: whole ? plural(whole.length, unitNoun(whole)) : null,
+    total: whole ? plural(onePerRank(whole).length, unitNoun(whole)) : null,
     failed: began.length > 0 ? `${count} failed${followed.length > 0 ? ' first' : ''}` : onlyFollowed,
   }
 }

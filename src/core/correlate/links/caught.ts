@@ -23,13 +23,6 @@ export function fellSilent({ origin, repeats }: Incident): boolean {
   return [origin, ...repeats].some(({ isLastOutput }) => isLastOutput)
 }
 
-/** Each process that printed it did so once, and next to nothing after it. */
-export function stoppedWithIt({ origin, repeats }: Incident): boolean {
-  const printings = [origin, ...repeats]
-  const places = new Set(printings.map(({ file, process }) => `${file} ${process?.pid}`))
-  return places.size === printings.length && printings.every(({ isLastOutput }) => isLastOutput)
-}
-
 /** In a whole console, an error that ends a run reaches the driver, or at least is its worker's last word. */
 export function mayHaveEndedWork(incident: Incident): boolean {
   const { isDriver, isFolded } = incident.origin

@@ -6,6 +6,7 @@ import { markWentOn } from '../incidents'
 import type { Linking } from '../linking'
 import { comesFirst, isInterruption } from '../questions'
 import { endedWell } from '../trials'
+import { isOnlyInBackground } from './caught'
 import { waitedForPeer } from './peer-lost'
 import { GROUP_RESTARTED, TASK_RETRIED, TRIAL_RETRIED } from './retried'
 
@@ -86,6 +87,12 @@ function wasOutlived(printings: Failure[], progress: Headway[], counts: (each: H
   const last = printings.reduce((at, each) => Math.max(at, lastOf(each)), 0)
   if (showsProgress(progress, last, counts)) return true
 
+  // Ray holds back the copies that other workers print, so the first is the one that stands in its place.
+  const [earliest] = printings.toSorted((a, b) => a.position - b.position)
+  const isOwnReport = ({ sign, process, position }: Headway): boolean =>
+    sign === 'train-report' && process?.pid === earliest?.process?.pid && position > (earliest?.position ?? Infinity)
+  if (printings.every(({ kind }) => kind === 'logged') && progress.filter(isOwnReport).length >= 2) return true
+
   // A process that prints it again after some progress has lived through it.
   return [...groupBy(printings, ({ process }) => process?.pid ?? 0).values()].some((own) => {
     const first = own.reduce((at, { position }) => Math.min(at, position), Infinity)
@@ -121,6 +128,8 @@ function howItWentOn(incident: Incident, linking: Linking): string | null {
   if (incident.isOnFile || members.some(({ setting }) => setting === 'request')) return null
 
   if (wasCaughtByDriver(incident, linking)) return ENDED_WELL
+  const isOutlived = isOnlyInBackground(incident) && members.some(({ driverWentOn }) => driverWentOn)
+  if (isOutlived && endings.some(({ how }) => how === 'shut-down')) return WENT_ON
   if (members.some(reachedDriver)) {
     // A script's pipe can hide its exit status, so success alone does not clear the driver's own traceback.
     const last = members.findLast(reachedDriver) as Failure

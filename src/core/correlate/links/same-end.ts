@@ -60,7 +60,9 @@ function linkReportsOfProcess(linking: Linking): void {
   if (listed.length === 0) return
   const byPid = new Map<number, Failure[]>()
   for (const failure of failures) {
-    if (failure.kind === 'logged' || failure.source === 'worker-log' || failure.source === 'recorder') continue
+    // In a worker's log, only a caller's report of a death tells of another process's end.
+    const isOwnOutput = failure.source === 'worker-log' && !failure.named.some(({ dead }) => dead)
+    if (failure.kind === 'logged' || isOwnOutput || failure.source === 'recorder') continue
     for (const pid of pidsOf(failure)) addToGroup(byPid, pid, failure)
   }
 

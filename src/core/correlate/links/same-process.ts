@@ -126,7 +126,7 @@ function loggedLast(output: Failure[], report: Failure): [Failure, Link] | null 
   return !isRoutine && (apart < SAME_MOMENT || apart === Infinity) ? [last, VANISHED] : null
 }
 
-export function isOfChild({ chain }: Failure): boolean {
+function isOfChild({ chain }: Failure): boolean {
   const { file = '', function: name = '' } = chain.at(-1)?.frames[0] ?? {}
   return /^(?:<module>|_run_module_as_main)$/.test(name) || /multiprocessing[\\/]process\.py$/.test(file)
 }

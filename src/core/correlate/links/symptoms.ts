@@ -3,7 +3,7 @@ import type { Incident } from '../../model/incident'
 import type { Failure } from '../../model/observation'
 import { firstLine } from '../../model/strings'
 import { strength } from '../../traceback/root'
-import { quotes } from '../../traceback/follow-ups'
+import { GRAVE, quotes } from '../../traceback/follow-ups'
 import { shares } from '../incidents'
 import type { Linking } from '../linking'
 import { isFragment, reportsDeath } from '../questions'
@@ -59,7 +59,10 @@ export function linkSymptoms(
     const namesIt = reportsDeath(origin) ? origin.named.some(({ dead }) => dead) : pids.size > 0
     const isOfOthers = symptom.isOnFile && namesIt && (cause?.origin.root.pid ?? null) !== null
     const isOthersThread = cause && reportsDeath(origin) && namesIt && cause.pids.size > 0 && isHarmlessThread(cause)
-    return isOnPurpose || isOfOthers || isOthersThread || stays(symptom, cause)
+    // A request that fails brings no process down.
+    const isDeath = reportsDeath(origin) || origin.statement === 'replica-unhealthy'
+    const isOfRequest = isDeath && cause?.origin.serving?.task === 'request' && !GRAVE.test(cause.origin.root.message)
+    return isOnPurpose || isOfOthers || isOthersThread || isOfRequest || stays(symptom, cause)
   })
 }
 

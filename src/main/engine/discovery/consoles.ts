@@ -1,5 +1,5 @@
 import { MINUTE, wallTimeIn, type WallTime } from '../../../core/model/clock'
-import { entrypointIn, jobLineIn } from '../../../core/observe/job-lines'
+import { entrypointIn, jobLineIn, wordsIn } from '../../../core/observe/job-lines'
 import { RAY_STARTED } from '../../../core/observe/setup'
 import { decodeText } from '../../../core/text/decode'
 import { looksBinary } from '../../../core/text/read-text'
@@ -10,13 +10,13 @@ import { stampOf } from '../../sources/source'
 
 const HEAD = 256 * 1024
 const RAY_OUTPUT =
-  /Ray instance|Ray cluster|ray::|ray\.exceptions|[\\/]ray[\\/]\w+[\\/.]|ray_results|\(\S* ?pid=\d+|\(raylet\)|^Failure # \d/m
+  /Ray instance|Ray cluster|ray::|ray\.exceptions|[\\/]ray[\\/]\w+[\\/.]|ray_results|\(\S* ?pid=\d+|\(raylet\)|Job finished successfully|[Ee]ntrypoint (?:command|for job)|runtime_env setup|^Failure # \d/m
 const RAY_LOG_LINE = /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}\s+[A-Z]+ \w+\.py:\d+ --/
 
 const JOURNAL_EXPORT = /^__CURSOR=s=\w+;.*\n__REALTIME_TIMESTAMP=/
 
 const TRIAL_ID = /_([0-9a-f]{5})_\d{5}\b/g
-const JOB_STATUS = /\b(?:SUCCEEDED|FAILED|STOPPED)\b/
+const JOB_STATUS = /\b(?:SUCCEEDED|FAILED|STOPPED)\b|Job entrypoint command failed|runtime_env setup failed/
 /** From a session's start to the line in which its driver says so. */
 const STARTUP = 2 * MINUTE
 
@@ -31,6 +31,8 @@ export interface TextHead {
   sweeps: string[]
   /** The submission ids that it names. */
   jobs: string[]
+  /** The script that printed it and failed, where the jobs that it quotes have runs of their own. */
+  script?: string
 }
 
 export interface ConsoleOwner {
@@ -128,7 +130,7 @@ export function namedIn<Owner extends ConsoleOwner>(head: TextHead, runs: Owner[
 /** The jobs whose status the text tells, in whatever words a script has chosen. */
 function submittedIn<Owner extends ConsoleOwner>({ text, jobs }: TextHead, runs: Owner[]): Owner[] {
   const lines = text.split('\n').filter((line) => JOB_STATUS.test(line))
-  const words = new Set([...jobs, ...lines.flatMap((line) => line.match(/\w(?:[\w.-]*\w)?/g) ?? [])])
+  const words = new Set([...jobs, ...lines.flatMap(wordsIn)])
   return runs.filter(({ job }) => words.has(job?.program.submission ?? ''))
 }
 

@@ -16,6 +16,7 @@ import { STATE_FILE } from '../../readers/tune/state-file'
 import { disk } from '../../sources/disk'
 import type { Location } from '../../sources/source'
 import { ownersOf, type TextHead, TextHeads } from './consoles'
+import { failedScriptIn } from './failed-script'
 import { DumpFinder } from './dumps'
 import { ProgramFinder } from './find-programs'
 import { withPrograms } from './join-programs'
@@ -173,8 +174,12 @@ class Finder implements RunFinder {
       const isRunsOwn =
         file.name === 'error.txt' && plans.some(({ paths }) => paths.some(({ path }) => isInside(file.path, path)))
       const owners = isRunsOwn || plans.length === 0 ? [] : ownersOf(await this.heads.withEnd(head), plans)
-      for (const plan of owners) plan.consoles.push(head.file)
-      if (owners.length === 0 && !isRunsOwn) alone.set(head.file.path, head)
+      const { program, others = [] } = owners[0]?.job ?? {}
+      const jobs = program?.console ? [program, ...others.filter(({ submission }) => submission !== null)] : []
+      const script = jobs.length > 0 ? await failedScriptIn(head.file, jobs) : null
+      for (const plan of script ? [] : owners) plan.consoles.push(head.file)
+      if (script) alone.set(head.file.path, { ...head, jobs: [], script })
+      else if (owners.length === 0 && !isRunsOwn) alone.set(head.file.path, head)
       else this.textRuns.delete(head.file.path)
     }
     return [...alone.values()]
@@ -197,10 +202,10 @@ class Finder implements RunFinder {
         plans.some(({ sessions }) => sessions.some((session) => run.standsFor(session)))
       if (!current.has(run) && isTakenOver()) this.folderRuns.delete(run)
     }
-    for (const { file, time, jobs } of texts) {
+    for (const { file, time, jobs, script } of texts) {
       if (this.textRuns.has(file.path)) continue
       const id = this.newId(file.path + (file.source.contentHash ?? ''))
-      this.textRuns.set(file.path, new TextRun(id, toTime(time, null), jobs, file, this.options, this.problems))
+      this.textRuns.set(file.path, new TextRun(id, toTime(time, null), jobs, file, this.options, this.problems, script))
     }
     return [...this.folderRuns, ...this.textRuns.values()].sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0))
   }

@@ -1,6 +1,5 @@
 import type { RunFacts } from '../../../core/model/facts'
 import { isFailure, type Observation } from '../../../core/model/observation'
-import { baseName } from '../../../core/model/paths'
 import type { Program } from '../session/programs'
 
 type Printed = Pick<RunFacts, 'consoles' | 'observations' | 'workers'>
@@ -12,20 +11,31 @@ type Printed = Pick<RunFacts, 'consoles' | 'observations' | 'workers'>
 export function withoutOtherJobs<Facts extends Printed>(printed: Facts, own?: Program, others: Program[] = []): Facts {
   const foreign = new Set(others.flatMap(({ submission }) => submission ?? []))
   if (foreign.size === 0) return printed
-  const isForeign = (seen: Observation): boolean =>
-    seen.job === undefined ? Boolean(own?.console) && !isOfAnotherScript(seen, others) : foreign.has(seen.job)
+  const isForeign = ({ job }: Observation): boolean =>
+    own?.console ? job !== own.submission : job !== undefined && foreign.has(job)
   const shared = new Set(printed.observations.filter(isForeign).map(({ file }) => file))
-  if (shared.size === 0) return printed
-  return {
-    ...printed,
-    consoles: printed.consoles.map((each) => (shared.has(each.file) ? { ...each, trials: [] } : each)),
-    observations: printed.observations.filter((each) => !isForeign(each)),
-  }
+  return without(printed, isForeign, (file) => shared.has(file))
 }
 
-/** It ended a script that none of the jobs runs, such as the one that submitted them. */
-function isOfAnotherScript(seen: Observation, jobs: Program[]): boolean {
-  const top = isFailure(seen) && seen.isDriver ? seen.chain.at(-1)?.frames[0] : undefined
-  if (top?.function !== '<module>' || top.file.includes('_ray_pkg_')) return false
-  return !jobs.some(({ submission, entrypoint }) => submission !== null && entrypoint?.includes(baseName(top.file)))
+/** What a script that submitted jobs printed itself. Its own traceback may stand right after a log that it quotes. */
+export function withoutQuotedJobs(printed: Printed, script: string): Printed {
+  const isScripts = (seen: Observation): boolean => isFailure(seen) && seen.chain.at(-1)?.frames[0]?.file === script
+  const observations = printed.observations.map((each) => (isScripts(each) ? { ...each, job: undefined } : each))
+  return without(
+    { ...printed, observations, workers: [] },
+    ({ job }) => job !== undefined,
+    () => true,
+  )
+}
+
+function without<Facts extends Printed>(
+  printed: Facts,
+  isForeign: (seen: Observation) => boolean,
+  isShared: (file: string) => boolean,
+): Facts {
+  return {
+    ...printed,
+    consoles: printed.consoles.map((each) => (isShared(each.file) ? { ...each, trials: [] } : each)),
+    observations: printed.observations.filter((each) => !isForeign(each)),
+  }
 }

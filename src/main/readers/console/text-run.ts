@@ -8,6 +8,7 @@ import { Place } from '../files/place'
 import { Problems } from '../files/problems'
 import { oneAtATime, Turn } from '../files/turn'
 import type { LocatedFile, ReadOptions, RunReader } from '../run-reader'
+import { withoutQuotedJobs } from './own-output'
 import { RunConsoles } from './run-consoles'
 
 /** A text that belongs to no run at hand: a console, a pasted log, an error.txt, a notebook. */
@@ -23,6 +24,7 @@ export class TextRun implements RunReader {
     private readonly file: Place,
     options: ReadOptions,
     private readonly problems: Problems,
+    private readonly script?: string,
   ) {
     this.consoles = new RunConsoles(options)
   }
@@ -69,7 +71,8 @@ export class TextRun implements RunReader {
     }
     const warnings = this.problems.about((path) => path.replace(/\.\d+$/, '') === file.path || path === file.path)
     const unread = this.problems.unread((path) => path.startsWith(file.path))
-    this.last = { stamp, facts: { ...factsOf(run), ...consoles.facts, warnings, unread } }
+    const printed = this.script ? withoutQuotedJobs(consoles.facts, this.script) : consoles.facts
+    this.last = { stamp, facts: { ...factsOf(run), ...printed, warnings, unread } }
     return this.last.facts
   }
 }
