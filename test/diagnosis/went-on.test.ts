@@ -69,3 +69,13 @@ test('a worker’s dead thread is noticed when the driver prints its results and
   expect(told(`${log}a\nb\nall done\n${end}`)).toEqual({ causes: [], noticed: ['OSError'] })
   expect(told(log + end).causes).toEqual(['OSError etl.py:9 x0'])
 })
+
+test.each(['1/2 rows\n'.repeat(5), 'waiting 1 s\nwaiting 2 s\nwaiting 3 s\n', 'a\nb\nc\nno rows, giving up\n'])(
+  'it stays the cause when the driver only polls or gives up: %j',
+  (lines) => {
+    const thread = ['Exception in thread rows:', 'TB:', '  File "/app/etl.py", line 9, in load', 'KeyError: 1']
+    const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
+    const log = STARTED + thread.map((line) => `(Loader pid=51) ${line}\n`).join('') + lines + end
+    expect(told(log).causes).toEqual(['KeyError etl.py:9 x0'])
+  },
+)

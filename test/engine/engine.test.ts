@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { recording, scratchFolder } from '../support/folders'
+import { program, recording, scratchFolder } from '../support/folders'
 import { startEngine, tracebackAt } from './client'
 
 const eventually = { timeout: 30_000 }
@@ -47,6 +47,15 @@ test('a folder that appears later is read, and each of its causes is announced o
   renameSync(recording('2.54.0-mixed-sweep'), folder)
   await expect.poll(() => later.newCauses.map(({ fingerprint }) => fingerprint), eventually).toEqual(others)
   expect((await later.api.library()).launched).toEqual({ serial: 1, runIds, problems: [] })
+})
+
+test('a cause that was muted without the call that led to it stays muted with it', async () => {
+  const { api } = await startEngine()
+  await api.changeSettings({ muted: ['52b823e28c8f'] })
+  const { runIds } = await api.open({ kind: 'paths', paths: [program('data-bad-file')] })
+  const [cause] = (await api.watchRun(runIds[0]))!.causes
+  expect(cause.fingerprint).not.toBe('52b823e28c8f')
+  await expect.poll(async () => (await api.settings()).muted, eventually).toEqual([cause.fingerprint])
 })
 
 test('a watched run sends what changed', async () => {

@@ -217,6 +217,24 @@ test.each(['jobs-by-script', 'jobs-node-lost'])('the submitting script’s own e
   expect(told(runs)).toEqual({ ...jobs, 'console.txt': 'failed, KeyError submit.py:4 x0' })
 })
 
+test.each([
+  "AttributeError: 'JobDetails' object has no attribute 'code'",
+  "FileNotFoundError: [Errno 2] No such file or directory: 'jobs.csv'",
+  "subprocess.CalledProcessError: Command 'aws s3 cp a b' returned non-zero exit status 1.",
+])('so is %s, under `python -m`', async (error) => {
+  const folder = program('jobs-by-script')
+  endScript(folder, error)
+  const runpy = '  File "<frozen runpy>", line 198, in _run_module_as_main\n'
+  edit(join(folder, 'console.txt'), (text) => text.replace('  File "/ci/submit.py"', `${runpy}$&`))
+  expect(told((await look(finderOf([folder]))).runs)['console.txt']).toMatch(/^failed, \w+Error submit.py:4 x0$/)
+})
+
+test('an error after which it went on to tell of jobs is not', async () => {
+  const folder = program('jobs-by-script')
+  endScript(folder, 'ConnectionError: refused\nJob backfill-eu: SUCCEEDED')
+  expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
+})
+
 test('its word that a job failed is not', async () => {
   const folder = program('jobs-by-script')
   endScript(folder, 'RuntimeError: 3 of 4 jobs did not succeed')
@@ -249,4 +267,9 @@ test('a request that no node can meet is the cause of the job that waits, and no
   const runs = told((await look(finderOf(rayFolders(program('jobs-one-waits'))))).runs)
   expect(runs['autolabel-0412']).toBe('failed, hang x0')
   expect(runs['watch-uploads']).toMatch(/^stopped, interrupted/)
+})
+
+test('a job that prints while it waits keeps its request, where no other job can have made it', async () => {
+  const runs = told((await look(finderOf(rayFolders(program('jobs-own-request'))))).runs)
+  expect(runs.embed).toMatch(/^failed, (?:resources|hang)/)
 })

@@ -58,10 +58,10 @@ export function withoutOtherExperiments(failures: Failure[], { experiment, conso
   })
 }
 
-/** Where other jobs share the cluster, a request that cannot be met is not that of a driver which went on working. */
+/** Beside a job that may have made it, a request that cannot be met is not that of a driver which went on working. */
 export function withoutOthersRequests(facts: RunFacts): RunFacts {
   const isComplaint = (seen: Observation): boolean => isFailure(seen) && Boolean(seen.signal && seen.driverWentOn)
-  if (facts.experiment || !facts.session?.jobs || !facts.observations.some(isComplaint)) return facts
+  if (facts.experiment || !facts.session?.ranBesideUnfinishedJob || !facts.observations.some(isComplaint)) return facts
   const isRequest = ({ kind, source }: Observation): boolean =>
     kind === 'pending-demand' || (kind === 'waiting' && source === 'ray-log')
   return { ...facts, observations: facts.observations.filter((each) => !isComplaint(each) && !isRequest(each)) }

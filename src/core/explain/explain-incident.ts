@@ -17,6 +17,7 @@ import type { Extent } from '../rules/extent'
 import { className } from '../traceback/exception-line'
 import { fingerprintOf, groupKeyOf } from '../traceback/keys'
 import { assignRoles } from '../traceback/roles'
+import { isPlaced } from '../traceback/root'
 import { inOrderRaised } from '../traceback/walk'
 import { evidenceOf, excerptsOf } from './citations'
 
@@ -80,6 +81,8 @@ export function explainIncident(part: IncidentPart, context: ExplainContext): Fi
     { root, userFrame, exceptions, lines, originLost, rayVersion, config, hasTrials, setup, observed },
     context.rules,
   )
+  const fingerprint = fingerprintOf(origin)
+  const fingerprintWithoutCall = isPlaced(origin) ? fingerprint : fingerprintOf({ ...origin, userFrame: null })
   const ofChain = evidenceOf(found, exceptions, excerpts)
   const ofStall = part.stalled?.evidence ?? []
   const cited = [
@@ -88,7 +91,8 @@ export function explainIncident(part: IncidentPart, context: ExplainContext): Fi
   ]
   return {
     ...explanation,
-    fingerprint: fingerprintOf(origin),
+    fingerprint,
+    ...(fingerprintWithoutCall !== fingerprint && { fingerprintWithoutCall }),
     root: {
       type: root.type,
       message: root.message,

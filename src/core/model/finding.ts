@@ -102,6 +102,8 @@ export interface Explanation {
 export interface Finding extends Explanation {
   /** The same for this bug in other runs, on other machines and after edits. */
   fingerprint: string
+  /** Where the user's line is only that of a caller: the fingerprint in inputs that do not show the call. */
+  fingerprintWithoutCall?: string
   root: Root
   originLost: boolean
   chain: ChainNode[]

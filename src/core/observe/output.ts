@@ -11,7 +11,7 @@ const MAGIC_LINE = /^:(?:job_id|actor_name|task_name):/
 const RAYS_LINE =
   /^(?:\S+ \S+\s+[A-Z]+ \w+\.py:\d+ -- |\[20\S+ \S+ [IWE] |[IWE]\d{4} |WARNING: All log messages|Running entrypoint |-+$)/
 const LAST_LINE_WITHIN = 200
-const LINES_THAT_SHOW_WORK = 3
+export const LINES_THAT_SHOW_WORK = 3
 
 /** A program's output, oldest line first, and who printed it. */
 export class Output {
@@ -80,13 +80,13 @@ export class Output {
     return null
   }
 
-  /** Whether the driver went on to print lines of its own, before any traceback or crash. */
-  goesOnAfter(position: number): boolean {
-    const later = this.lines.slice(position + 1, position + LAST_LINE_WITHIN)
-    const end = later.findIndex(({ text }) => /^(?:Traceback \(|\*\*\* SIG)/.test(text))
-    const isOwn = ({ text }: Line, offset: number): boolean =>
+  /** The next lines that the driver itself printed, up to any traceback or crash of its own. */
+  driversLinesAfter(position: number): string[] {
+    const later = this.lines.slice(position + 1, position + LAST_LINE_WITHIN).map(({ text }) => text.slice(0, 300))
+    const end = later.findIndex((text) => /^(?:Traceback \(|\*\*\* SIG)/.test(text))
+    const isOwn = (text: string, offset: number): boolean =>
       /^\S/.test(text) && !RAYS_LINE.test(text) && this.stripped(position + 1 + offset).speaker === ''
-    return later.slice(0, end < 0 ? undefined : end).filter(isOwn).length >= LINES_THAT_SHOW_WORK
+    return later.slice(0, end < 0 ? undefined : end).filter(isOwn)
   }
 
   cite(position: number): Evidence {

@@ -10,7 +10,7 @@ import { findRoot } from '../traceback/root'
 import { inOrderRaised } from '../traceback/walk'
 import type { ReadingContext } from './context'
 import { type FailureFields, failureOf } from './failure'
-import { Output } from './output'
+import { LINES_THAT_SHOW_WORK, Output } from './output'
 
 export const SIGTERM_RECEIVED = '*** SIGTERM received'
 
@@ -36,7 +36,8 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
       const kind = !signal.endsRun ? 'logged' : signal.category === 'interrupted' ? 'stopped' : 'crashed'
       const isLastOutput = output.lines.length - repeats.lastPosition <= LAST_LINES
       const late = signal.needsFailedEnd && ({ setting: 'last-line', isLastOutput } as const)
-      const driverWentOn = AUTOSCALER.test(lines[0]?.text ?? '') && output.goesOnAfter(position)
+      const driverWentOn =
+        AUTOSCALER.test(lines[0]?.text ?? '') && output.driversLinesAfter(position).length >= LINES_THAT_SHOW_WORK
       return lineFailure(output, position, lines.length, { kind, signal, repeats, driverWentOn, ...late })
     })
   })

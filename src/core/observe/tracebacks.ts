@@ -8,7 +8,7 @@ import { inOrderRaised } from '../traceback/walk'
 import type { ConsoleTrials } from './console-trials'
 import { failureOf, inProcess, parsedChain } from './failure'
 import { STEP } from './milestones'
-import { Output } from './output'
+import { LINES_THAT_SHOW_WORK, Output } from './output'
 import { HYDRA_LEAD, settingOf, WORKER_ENDS } from './setting'
 import { RAY_STARTED } from './setup'
 
@@ -25,6 +25,8 @@ const LINES_OF_A_RUN = 50
 const PRINTER = /\((\w[^\n]{0,200}?) pid=\d/
 /** Ray has caught the error that follows these words. That of a task's last attempt goes to its caller. */
 const WILL_BE_RETRIED = 'so the task will be retried. Error: User exception'
+const WAITS_OR_GIVES_UP =
+  /\b(?:wait|poll|still|retry|time[d ]*out|g[ai]v\w+ up|abort|stuck|stall|never|not ready)|\b(?:failed|error)\b(?![=:] ?0)/i
 const NEW_WORK = /^:(?:actor|task)_name:/
 /** As rich's handler prints it in the C locale. */
 const RICH_TIME = /^\[(\d\d)\/(\d\d)\/(\d\d) ([\d:]{8})\]/
@@ -77,12 +79,17 @@ export function observeTracebacks(
         !isDriver &&
         'setting' in found &&
         found.setting === 'background' &&
-        output.goesOnAfter(chain.start),
+        showsWork(output.driversLinesAfter(chain.start)),
       isLastOutput: (!isDriver || found.kind === 'logged') && isLastOutput(chain, output, starts),
     })
     const isLate = isDriver && trial === undefined && failure.named.length === 0 && chain.start > (endedAt ?? Infinity)
     return isLate ? { ...failure, isAfterTune: true } : failure
   })
+}
+
+/** A driver that polls prints lines too, but it repeats itself, or says that it waits or gives up. */
+function showsWork(lines: string[]): boolean {
+  return new Set(lines).size >= LINES_THAT_SHOW_WORK && !lines.some((line) => WAITS_OR_GIVES_UP.test(line))
 }
 
 /** It is logged as a warning, or it began below a script's top level and the script then started Ray. */

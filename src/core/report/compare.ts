@@ -6,8 +6,11 @@ const ORDER: ComparedCause['status'][] = ['new', 'still-there', 'unknown', 'gone
 
 /** Says by fingerprint which causes are new, still there, not known or gone, in that order. */
 export function compareRuns(now: RunDiagnosis[], before: RunDiagnosis[], baselineName: string): Comparison {
-  const current = tally(now)
-  const earlier = tally(before)
+  const [causesNow, causesBefore] = [now.flatMap((run) => run.causes), before.flatMap((run) => run.causes)]
+  const current = tally(causesNow)
+  const earlier = tally(
+    causesBefore.map((cause) => (current.has(cause.fingerprint) ? cause : renamed(cause, causesNow))),
+  )
   const absent = now.length > 0 && now.every(showsAllCauses) ? 'gone' : 'unknown'
   const causes = [...new Map([...earlier, ...current])].map(([fingerprint, { title, place }]): ComparedCause => {
     const status = !earlier.has(fingerprint) ? 'new' : current.has(fingerprint) ? 'still-there' : absent
@@ -28,9 +31,17 @@ function showsAllCauses({ run, causes }: RunDiagnosis): boolean {
   return run.outcome === 'failed' && run.state !== 'live' && !causes.some(isOpen)
 }
 
-function tally(runs: RunDiagnosis[]) {
+/** One of two runs may have been read without the console, which alone shows the call that led to a library's error. */
+function renamed(cause: Cause, now: Cause[]): Cause {
+  const same = now.find(
+    (other) => other.fingerprintWithoutCall === cause.fingerprint || other.fingerprint === cause.fingerprintWithoutCall,
+  )
+  return same ? { ...cause, fingerprint: same.fingerprint } : cause
+}
+
+function tally(causes: Cause[]) {
   const byFingerprint = new Map<string, { title: string; place?: string; trials: number }>()
-  for (const { fingerprint, title, root, trials } of runs.flatMap((run) => run.causes)) {
+  for (const { fingerprint, title, root, trials } of causes) {
     const place = root.userFrame ? shortPlace(root.userFrame) : undefined
     const seen = byFingerprint.get(fingerprint) ?? { title, place, trials: 0 }
     byFingerprint.set(fingerprint, { ...seen, trials: seen.trials + trials.length })

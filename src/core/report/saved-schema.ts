@@ -138,6 +138,9 @@ const stall = z.object({
 
 const causeFields = {
   fingerprint: about('The same for this bug in other runs, on other machines and after edits.', text),
+  fingerprintWithoutCall: z.optional(
+    about("Where the user's line is only that of a caller: the fingerprint in inputs that do not show the call.", text),
+  ),
   run: about('The id of its run.', text),
   rule: text,
   category: z.enum(CATEGORIES),

@@ -33,3 +33,9 @@ function isInlineScript([first, second]: Frame[]): boolean {
 export function deepestOwn(frames: Frame[]): Frame | null {
   return frames.findLast(({ owner }) => owner === 'user') ?? null
 }
+
+/** The script in whose top level a traceback begins, whether by its path or by `python -m`. */
+export function scriptOf({ frames }: ChainNode): string | null {
+  const top = frames.find(({ file }) => !file.includes('runpy'))
+  return top?.function === '<module>' ? top.file : null
+}

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { existsSync, statSync } from 'node:fs'
+import type { Cause } from '../../core/model/run'
 import type { Library, NewCause, OpenRequest, OpenResult, RunDiagnosis, Settings } from '../../core/protocol'
 import type { Rule } from '../../core/rules/rule'
 import { consolesWithoutSession } from '../capture/kept-consoles'
@@ -54,8 +55,13 @@ export class Engine extends EventEmitter<EngineEvents> {
       this.workspace.joinNewRuns().catch(() => undefined)
       this.libraryChanged()
     },
-    causeFound: (cause, { run }, atStart) => {
-      if (!atStart && !this.settings.muted.includes(cause.fingerprint)) this.emit('cause', newCauseOf(cause, run))
+    causeFound: (cause, diagnosis, atStart) => {
+      if (this.settings.muted.includes(cause.fingerprint)) return
+      const { fingerprintWithoutCall: fingerprint = '' } = cause
+      // If it cannot be saved, the cause is as quiet, and only lacks its mark.
+      if (this.settings.muted.includes(fingerprint))
+        this.carryMutes([{ ...cause, fingerprint }], [diagnosis]).catch(() => undefined)
+      else if (!atStart) this.emit('cause', newCauseOf(cause, diagnosis.run))
     },
   })
   private readonly workspace = new Workspace(
@@ -213,7 +219,11 @@ export class Engine extends EventEmitter<EngineEvents> {
     if (muted.length === 0) return
     const runs = await Promise.all([...new Set(muted.map(({ run }) => run))].map((id) => this.run(id)))
     const diagnoses = runs.flatMap((tailed) => tailed?.diagnosis ?? [])
-    this.adopt(await saveSettings((settings) => carriedMutes(settings, muted, diagnoses)))
+    await this.carryMutes(muted, diagnoses)
+  }
+
+  private async carryMutes(before: Cause[], now: RunDiagnosis[]): Promise<void> {
+    this.adopt(await saveSettings((settings) => carriedMutes(settings, before, now)))
   }
 
   private async openAs(key: string, request: OpenRequest): Promise<OpenResult> {

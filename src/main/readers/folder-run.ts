@@ -211,6 +211,11 @@ export class FolderRun implements RunReader {
     const { program, endsWithIt = true } = plan.job ?? {}
     const jobEnd = endsWithIt && program?.submission ? session?.jobEnd(program.submission) : undefined
     const jobs = this.others.length > 0 || experiment ? (endsWithIt ? this.jobNames : []) : null
+    const ranBesideUnfinishedJob = this.others.some(({ submission, startedAt }) => {
+      const end = submission === null ? undefined : session?.jobEnd(submission)
+      const overlaps = (startedAt ?? 0) < (endedAt ?? Infinity) && (end?.time ?? Infinity) > (program?.startedAt ?? 0)
+      return submission !== null && end?.how !== 'succeeded' && overlaps
+    })
     const facts: RunFacts = {
       ...describeRun({
         id: this.id,
@@ -227,7 +232,9 @@ export class FolderRun implements RunReader {
       unread: this.problems.unread(isOwn),
       hasUnfinishedWork: vitals.hasUnfinishedWork,
       experiment: experiment && { trials: readers.trials.units, hasState, failsFast, stateFile },
-      session: session ? { hasHeadLogs: session.hasHeadLogs, endedAt, jobs, isJobGuessed: program?.isGuessed } : null,
+      session: session
+        ? { hasHeadLogs: session.hasHeadLogs, endedAt, jobs, isJobGuessed: program?.isGuessed, ranBesideUnfinishedJob }
+        : null,
       consoles: printed.consoles,
       workers: [...logged.workers, ...written.workers, ...printed.workers],
       observations: [

@@ -2,6 +2,7 @@
 import { groupBy } from '../../model/group-by'
 import { type Incident, membersOf } from '../../model/incident'
 import type { Ending, Failure, Headway, Seen } from '../../model/observation'
+import { scriptOf } from '../../traceback/walk'
 import { markWentOn } from '../incidents'
 import type { Linking } from '../linking'
 import { comesFirst, isInterruption } from '../questions'
@@ -24,7 +25,7 @@ const WORKER_LIVED = 'The worker that logged it did not die of it.'
 export function markProgress({ incidents, progress, failures, facts }: Linking): void {
   const byFile = groupBy(progress, ({ file }) => file)
   if (byFile.size === 0) return
-  const scriptEnds = failures.filter((failure) => scriptOf(failure) !== null)
+  const scriptEnds = failures.filter((failure) => driversScriptOf(failure) !== null)
   const driverStarts = facts.observations.filter(({ kind }) => kind === 'began')
   for (const incident of incidents.all) {
     const { origin, repeats, consequences, isFatal, isOnFile, trials } = incident
@@ -51,9 +52,9 @@ function isSideWork({ setting }: Failure): boolean {
 }
 
 /** The script whose top level a traceback of the driver's begins in. */
-function scriptOf({ chain, isDriver, kind }: Failure): string | null {
-  const top = isDriver && kind === 'raised' ? chain.at(-1)?.frames[0] : undefined
-  return top?.function === '<module>' ? top.file : null
+function driversScriptOf({ chain, isDriver, kind }: Failure): string | null {
+  const last = isDriver && kind === 'raised' ? chain.at(-1) : undefined
+  return last ? scriptOf(last) : null
 }
 
 /** One start of a script printed another traceback later, so it had caught this one. */
@@ -61,7 +62,9 @@ function driverLivedOn(failure: Failure, scriptEnds: Failure[], starts: Seen[]):
   const { file, position } = failure
   const next = scriptEnds.find((each) => each.file === file && each.position > position)
   const start = starts.findLast((each) => each.file === file && each.position < (next?.position ?? 0))
-  return next !== undefined && scriptOf(next) === scriptOf(failure) && (start?.position ?? Infinity) < position
+  return (
+    next !== undefined && driversScriptOf(next) === driversScriptOf(failure) && (start?.position ?? Infinity) < position
+  )
 }
 
 /** Datasets and workers start in runs that then fail, too. */

@@ -20,7 +20,7 @@ const UNHEALTHY_AFTER: Link = {
   reason: 'The health check failed after the thread or task had died.',
   doubt: 'It ended a thread or a task of the replica, whose health check failed from then on.',
 }
-const CHECKS_HELPER = /\b(?:thread|task|loop)\b/i
+const CHECKS_HELPER = /\b(?:thread|task|loop|alive|dead|died)\b/i
 /** Serve checks a replica's health every ten seconds by default. */
 const CHECKED_WITHIN = 15 * SECOND
 

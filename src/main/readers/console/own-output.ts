@@ -1,5 +1,6 @@
 import type { RunFacts } from '../../../core/model/facts'
 import { isFailure, type Observation } from '../../../core/model/observation'
+import { scriptOf } from '../../../core/traceback/walk'
 import type { Program } from '../session/programs'
 
 type Printed = Pick<RunFacts, 'consoles' | 'observations' | 'workers'>
@@ -19,7 +20,8 @@ export function withoutOtherJobs<Facts extends Printed>(printed: Facts, own?: Pr
 
 /** What a script that submitted jobs printed itself. Its own traceback may stand right after a log that it quotes. */
 export function withoutQuotedJobs(printed: Printed, script: string): Printed {
-  const isScripts = (seen: Observation): boolean => isFailure(seen) && seen.chain.at(-1)?.frames[0]?.file === script
+  const isScripts = (seen: Observation): boolean =>
+    isFailure(seen) && seen.chain.some((node) => scriptOf(node) === script)
   const observations = printed.observations.map((each) => (isScripts(each) ? { ...each, job: undefined } : each))
   return without(
     { ...printed, observations, workers: [] },
