@@ -44,3 +44,17 @@ test.each(['Segmentation fault (core dumped)', 'Fatal Python error: Aborted', 'r
     expect([causesOf(`query='${words}' hits=3`).length, causesOf(`- ${words}`).length]).toEqual([0, 1])
   },
 )
+
+test.each([`{'title': 'Segmentation fault (core dumped)'}`, `{"title":"Fatal Python error: Aborted"}`])(
+  'a printed row is no crash: %s',
+  (row) => expect(diagnose(`${row}\n`).causes).toEqual([]),
+)
+
+test('a job’s last words are its cause, also where another job follows it', () => {
+  const log = `Job 'pack' submitted successfully
+pack.sh: line 4: BUCKET: unbound variable
+Job 'pack' failed
+Job 'count' submitted successfully
+${'counting\n'.repeat(20)}Job 'count' succeeded`
+  expect(diagnose(log).causes).toMatchObject([{ rule: 'shell-script-error' }])
+})

@@ -79,3 +79,15 @@ test.each(['1/2 rows\n'.repeat(5), 'waiting 1 s\nwaiting 2 s\nwaiting 3 s\n', 'a
     expect(told(log).causes).toEqual(['KeyError etl.py:9 x0'])
   },
 )
+
+test('the end of a retried task’s error, cut in the middle of a frame, is no cause', () => {
+  const log = `${STARTED}(raylet) Task _map_task failed. There are 3 retries remaining, so the task will be retried. Error: User exception:
+_fn
+    res = fn(batch)
+  File "SP/ray/data/_internal/planner/plan_udf_map_op.py", line 477, in _try_wrap_udf_exception
+    raise UserCodeException("UDF failed to process a data block.") from e
+ray.exceptions.UserCodeException: UDF failed to process a data block.
+wrote 39 rows
+`
+  expect(told(log).causes).toEqual([])
+})

@@ -174,7 +174,7 @@ test('in a terminal that holds several jobs, no job’s failure hides another’
     'KeyError etl.py:7 x0',
     'KeyError etl.py:7 x0',
     'ZeroDivisionError sweep.py:5 x1',
-    'lost x0',
+    'configuration x0',
     'process-crash rollout.py:8 x0',
   ])
 })

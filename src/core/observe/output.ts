@@ -42,12 +42,16 @@ export class Output {
     return (this.known[position] ??= this.readPrefixes(text))
   }
 
+  jobAt(position: number): string | undefined {
+    return this.writer.job ?? this.sections.findLast(({ from }) => from <= position)?.job
+  }
+
   /** What every observation of one line has. */
   seenAt(position: number): Seen & Pick<Failure, 'isDriver'> {
     const { pid, node = null, speaker } = this.stripped(position)
     return {
       ...this.writer,
-      job: this.writer.job ?? this.sections.findLast(({ from }) => from <= position)?.job,
+      job: this.jobAt(position),
       file: this.text.file,
       position,
       time: wallTimeIn(this.lines[position]?.text.slice(0, 300) ?? ''),

@@ -34,7 +34,8 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
       const { lines, position, ...signal } = alike[0] as Signal
       const repeats = { count: alike.length, lastPosition: alike.at(-1)?.position ?? position }
       const kind = !signal.endsRun ? 'logged' : signal.category === 'interrupted' ? 'stopped' : 'crashed'
-      const isLastOutput = output.lines.length - repeats.lastPosition <= LAST_LINES
+      const soonAfter = repeats.lastPosition + LAST_LINES
+      const isLastOutput = soonAfter >= output.lines.length || output.jobAt(soonAfter) !== output.jobAt(position)
       const late = signal.needsFailedEnd && ({ setting: 'last-line', isLastOutput } as const)
       const driverWentOn =
         AUTOSCALER.test(lines[0]?.text ?? '') && output.driversLinesAfter(position).length >= LINES_THAT_SHOW_WORK

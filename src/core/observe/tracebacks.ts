@@ -56,7 +56,7 @@ export function observeTracebacks(
     let found = trial !== undefined || attempt ? ({ kind: 'raised' } as const) : settingOf(parsed, around)
     const ranOn = start === 'before' && isDriver && output.lines.length - rayStart > LINES_OF_A_RUN
     const isCaught =
-      (!parsed.symptom && (texts[1]?.includes(WILL_BE_RETRIED) ?? false)) ||
+      isOfRetriedTask(chain, output) ||
       showsCatch(parsed, output.lines[chain.start]?.text ?? '', ranOn && !HYDRA_LEAD.test(texts[1] ?? ''))
     if (isCaught) found = { ...found, kind: 'logged' }
     if (output.isWorkerLog && found.kind === 'logged' && !('setting' in found && found.setting)) {
@@ -85,6 +85,13 @@ export function observeTracebacks(
     const isLate = isDriver && trial === undefined && failure.named.length === 0 && chain.start > (endedAt ?? Infinity)
     return isLate ? { ...failure, isAfterTune: true } : failure
   })
+}
+
+/** Ray quotes only the end of a long error, which may then begin with the rest of a frame and its source. */
+function isOfRetriedTask({ start, speaker, nodes }: PrintedChain, { lines }: Output): boolean {
+  const isCut = /^\s*File "/.test(lines[start]?.text ?? '') && nodes.length === 1
+  const before = lines.slice(Math.max(0, start - (isCut ? LEAD_LINES + 1 : 1)), start)
+  return (speaker === '' || speaker.includes('raylet')) && before.some(({ text }) => text.includes(WILL_BE_RETRIED))
 }
 
 /** A driver that polls prints lines too, but it repeats itself, or says that it waits or gives up. */

@@ -24,12 +24,14 @@ export const ERROR_HINT = [LEVELS, EXCEPTIONS, CRASHES, STOPS, MEMORY, RESOURCES
 /** Also the other lines of a traceback. */
 export const TRACE_HINT = `${ERROR_HINT}|Traceback|File "|ray::|above exception|Failure #|recent call first`
 
-/** A line at the level INFO or DEBUG without the strings that it quotes, such as a query, which may say anything. */
+const PRINTED_ROW = /^\s*\[?\{(?:'|"(?!.*"(?:message|msg|log)":))/
+
+/** A printed dict, or a line at the level INFO or DEBUG, without the strings in it, which may say anything. */
 export function withoutQuotedData(line: string): string {
-  const at = line.search(/\b(?:INFO|DEBUG)\b/)
+  const at = PRINTED_ROW.test(line) ? 0 : line.search(/\b(?:INFO|DEBUG)\b/)
   return at < 0
     ? line
-    : line.slice(0, at) + line.slice(at).replace(/(?<=[=\s([])(?:'[^']{0,2000}'|"[^"]{0,2000}")(?!\w)/g, "''")
+    : line.slice(0, at) + line.slice(at).replace(/(?<=[=:\s([{])(?:'[^']{0,2000}'|"[^"]{0,2000}")(?!\w)/g, "''")
 }
 
 /** Also warnings. */

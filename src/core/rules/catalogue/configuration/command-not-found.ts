@@ -3,7 +3,7 @@ import { fromUser } from '../../sample'
 import { code } from '../../wording'
 
 const OF_SHELL =
-  /^(?:\S{0,60}\/)?(?:ba|da|z)?sh: (?:(?:line )?\d+: )?(?:exec: )?(\S{1,300}): (?:(?:command )?not found|No such file or directory|Permission denied)$/m
+  /^(?:\S{0,60}\/)?(?:ba|da|z|[\w.-]{1,60}\.)?sh: (?:(?:line )?\d+: )?(?:exec: )?(\S{1,300}): (?:(?:command )?not found|No such file or directory|Permission denied)$/m
 const OF_PYTHON = /python[\d.]*: (?:can.t open file ['‘]([^'’]{1,300})['’]|No module named (\S{1,300})$)/m
 
 export default {
@@ -35,6 +35,7 @@ export default {
   samples: [
     '/bin/sh: 1: pytohn: not found',
     '/bin/bash: line 1: torchrun: command not found',
+    'scripts/launch.sh: line 7: deepspeed: command not found',
     "python: can't open file '/home/ray/trian.py': [Errno 2] No such file or directory",
     '/opt/conda/bin/python3: No module named trainer.main',
   ].map((line) => `${line}\n\nJob 'nightly' failed`),
