@@ -58,3 +58,13 @@ Job 'count' submitted successfully
 ${'counting\n'.repeat(20)}Job 'count' succeeded`
   expect(diagnose(log).causes).toMatchObject([{ rule: 'shell-script-error' }])
 })
+
+test('a command that a shell script missed is no cause if the script went on', () => {
+  const rulesOf = (after) =>
+    diagnose(`run.sh: line 3: nvidia-smi: command not found\n${after}Job 'a' failed\n`).causes.map(({ rule }) => rule)
+  expect([rulesOf(''), rulesOf('accuracy too low\n')]).toEqual([['command-not-found'], ['job-failed']])
+})
+
+test('a printed dict that reports a failure is read', () => {
+  expect(diagnose(`{'status': 'FAILED', 'error': 'Segmentation fault (core dumped)'}\n`).causes).toHaveLength(1)
+})

@@ -229,15 +229,27 @@ test.each([
   expect(told((await look(finderOf([folder]))).runs)['console.txt']).toMatch(/^failed, \w+Error submit.py:4 x0$/)
 })
 
-test('an error after which it went on to tell of jobs is not', async () => {
+test('so is one after which a job’s status is printed once more', async () => {
   const folder = program('jobs-by-script')
-  endScript(folder, 'ConnectionError: refused\nJob backfill-eu: SUCCEEDED')
+  endScript(folder, "KeyError: 'total'\nJob backfill-eu: SUCCEEDED")
+  expect(told((await look(finderOf([folder]))).runs)['console.txt']).toBe('failed, KeyError submit.py:4 x0')
+})
+
+test('an error that it caught before its first job is not', async () => {
+  const folder = program('jobs-by-script')
+  const caught =
+    'Traceback (most recent call last):\n  File "/ci/submit.py", line 2, in <module>\nConnectionError: refused\n'
+  edit(join(folder, 'console.txt'), (text) => caught + text.slice(0, text.indexOf('Job backfill-us')))
   expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
 })
 
-test('its word that a job failed is not', async () => {
+test.each([
+  'RuntimeError: 3 of 4 jobs did not succeed',
+  'PipelineError: a job has failed',
+  "subprocess.CalledProcessError: Command 'bash submit.sh reindex' returned non-zero exit status 1.",
+])('nor is its word that a job failed: %s', async (error) => {
   const folder = program('jobs-by-script')
-  endScript(folder, 'RuntimeError: 3 of 4 jobs did not succeed')
+  endScript(folder, error)
   expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
 })
 

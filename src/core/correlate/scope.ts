@@ -17,6 +17,8 @@ const SECONDARY_AFTER_TUNE: Symptom = {
 }
 /** Trials' times are rounded down to a second. */
 const SLACK = 2 * SECOND
+/** The autoscaler looks at the cluster every five seconds. */
+const DEMAND_DROPPED_WITHIN = 10 * SECOND
 
 /** Before Ray 2.10 a session keeps no trial's files, and a function that raises says so in its worker's log. */
 export function isEarlyRay({ run }: RunFacts): boolean {
@@ -58,12 +60,17 @@ export function withoutOtherExperiments(failures: Failure[], { experiment, conso
   })
 }
 
-/** Beside a job that may have made it, a request that cannot be met is not that of a driver which went on working. */
+/** A request that cannot be met is not that of a driver which printed on, if another job ran for as long as it held. */
 export function withoutOthersRequests(facts: RunFacts): RunFacts {
   const isComplaint = (seen: Observation): boolean => isFailure(seen) && Boolean(seen.signal && seen.driverWentOn)
-  if (facts.experiment || !facts.session?.ranBesideUnfinishedJob || !facts.observations.some(isComplaint)) return facts
+  if (facts.experiment || !facts.observations.some(isComplaint)) return facts
   const isRequest = ({ kind, source }: Observation): boolean =>
     kind === 'pending-demand' || (kind === 'waiting' && source === 'ray-log')
+  const times = facts.observations.flatMap((each) => (isRequest(each) ? (each.time ?? []) : []))
+  const mayBeOthers = facts.session?.otherJobs?.some(({ startedAt, endedAt }) =>
+    times.every((time) => time >= (startedAt ?? 0) && time <= (endedAt ?? Infinity) + DEMAND_DROPPED_WITHIN),
+  )
+  if (!mayBeOthers || times.length === 0) return facts
   return { ...facts, observations: facts.observations.filter((each) => !isComplaint(each) && !isRequest(each)) }
 }
 

@@ -24,8 +24,8 @@ export interface SessionFacts {
   jobs: string[] | null
   /** The job was matched to the run by a guess, so its driver and workers may be another run's. */
   isJobGuessed?: boolean
-  /** Another submitted job ran at the same time, and has not succeeded. */
-  ranBesideUnfinishedJob?: boolean
+  /** When the session's other submitted jobs ran. */
+  otherJobs?: { startedAt: WallTime | null; endedAt: WallTime | null }[]
   /** When the run's jobs ended, or else when the logs do. */
   endedAt: WallTime | null
 }

@@ -35,13 +35,21 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
       const repeats = { count: alike.length, lastPosition: alike.at(-1)?.position ?? position }
       const kind = !signal.endsRun ? 'logged' : signal.category === 'interrupted' ? 'stopped' : 'crashed'
       const soonAfter = repeats.lastPosition + LAST_LINES
-      const isLastOutput = soonAfter >= output.lines.length || output.jobAt(soonAfter) !== output.jobAt(position)
+      const isNearEnd = soonAfter >= output.lines.length || output.jobAt(soonAfter) !== output.jobAt(position)
+      const isLastOutput = isNearEnd && !scriptWentOn(output, repeats.lastPosition)
       const late = signal.needsFailedEnd && ({ setting: 'last-line', isLastOutput } as const)
       const driverWentOn =
         AUTOSCALER.test(lines[0]?.text ?? '') && output.driversLinesAfter(position).length >= LINES_THAT_SHOW_WORK
       return lineFailure(output, position, lines.length, { kind, signal, repeats, driverWentOn, ...late })
     })
   })
+}
+
+/** Without `set -e`, a shell script goes on after a command that it did not find. */
+function scriptWentOn(output: Output, position: number): boolean {
+  if (!/\.sh: /.test(output.lines[position]?.text.slice(0, 300) ?? '')) return false
+  const [next] = output.driversLinesAfter(position)
+  return next !== undefined && !/sh: |[Jj]ob|^[-=]/.test(next)
 }
 
 /** The driver's SIGTERM. Ray ends healthy workers that way too, so a worker's counts only in a text of nothing else. */

@@ -25,8 +25,8 @@ const LINES_OF_A_RUN = 50
 const PRINTER = /\((\w[^\n]{0,200}?) pid=\d/
 /** Ray has caught the error that follows these words. That of a task's last attempt goes to its caller. */
 const WILL_BE_RETRIED = 'so the task will be retried. Error: User exception'
-const WAITS_OR_GIVES_UP =
-  /\b(?:wait|poll|still|retry|time[d ]*out|g[ai]v\w+ up|abort|stuck|stall|never|not ready)|\b(?:failed|error)\b(?![=:] ?0)/i
+const DONE = /\b(?:done|finished|completed?|succe\w+|saved|wrote|written)\b/i
+const NOT_DONE = /\b(?:not?|never|wait\w*|giving up)\b/i
 const NEW_WORK = /^:(?:actor|task)_name:/
 /** As rich's handler prints it in the C locale. */
 const RICH_TIME = /^\[(\d\d)\/(\d\d)\/(\d\d) ([\d:]{8})\]/
@@ -79,7 +79,7 @@ export function observeTracebacks(
         !isDriver &&
         'setting' in found &&
         found.setting === 'background' &&
-        showsWork(output.driversLinesAfter(chain.start)),
+        finishedAfter(chain, output),
       isLastOutput: (!isDriver || found.kind === 'logged') && isLastOutput(chain, output, starts),
     })
     const isLate = isDriver && trial === undefined && failure.named.length === 0 && chain.start > (endedAt ?? Infinity)
@@ -94,9 +94,10 @@ function isOfRetriedTask({ start, speaker, nodes }: PrintedChain, { lines }: Out
   return (speaker === '' || speaker.includes('raylet')) && before.some(({ text }) => text.includes(WILL_BE_RETRIED))
 }
 
-/** A driver that polls prints lines too, but it repeats itself, or says that it waits or gives up. */
-function showsWork(lines: string[]): boolean {
-  return new Set(lines).size >= LINES_THAT_SHOW_WORK && !lines.some((line) => WAITS_OR_GIVES_UP.test(line))
+/** A driver that polls prints lines too, so its last one must say that it is done. */
+function finishedAfter({ start }: PrintedChain, output: Output): boolean {
+  const last = output.lastLine()?.text ?? ''
+  return DONE.test(last) && !NOT_DONE.test(last) && output.driversLinesAfter(start).length >= LINES_THAT_SHOW_WORK
 }
 
 /** It is logged as a warning, or it began below a script's top level and the script then started Ray. */

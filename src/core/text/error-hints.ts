@@ -24,7 +24,8 @@ export const ERROR_HINT = [LEVELS, EXCEPTIONS, CRASHES, STOPS, MEMORY, RESOURCES
 /** Also the other lines of a traceback. */
 export const TRACE_HINT = `${ERROR_HINT}|Traceback|File "|ray::|above exception|Failure #|recent call first`
 
-const PRINTED_ROW = /^\s*\[?\{(?:'|"(?!.*"(?:message|msg|log)":))/
+/** With one of these keys, a dict is a record of a log or of a failure. */
+const PRINTED_ROW = /^\s*\[?\{(?=['"])(?!.*['"](?:message|msg|log|event|error|exception|reason|stderr)['"]:)/
 
 /** A printed dict, or a line at the level INFO or DEBUG, without the strings in it, which may say anything. */
 export function withoutQuotedData(line: string): string {

@@ -211,11 +211,9 @@ export class FolderRun implements RunReader {
     const { program, endsWithIt = true } = plan.job ?? {}
     const jobEnd = endsWithIt && program?.submission ? session?.jobEnd(program.submission) : undefined
     const jobs = this.others.length > 0 || experiment ? (endsWithIt ? this.jobNames : []) : null
-    const ranBesideUnfinishedJob = this.others.some(({ submission, startedAt }) => {
-      const end = submission === null ? undefined : session?.jobEnd(submission)
-      const overlaps = (startedAt ?? 0) < (endedAt ?? Infinity) && (end?.time ?? Infinity) > (program?.startedAt ?? 0)
-      return submission !== null && end?.how !== 'succeeded' && overlaps
-    })
+    const otherJobs = this.others.flatMap(({ submission, startedAt }) =>
+      submission === null ? [] : { startedAt, endedAt: session?.jobEnd(submission)?.time ?? null },
+    )
     const facts: RunFacts = {
       ...describeRun({
         id: this.id,
@@ -233,7 +231,7 @@ export class FolderRun implements RunReader {
       hasUnfinishedWork: vitals.hasUnfinishedWork,
       experiment: experiment && { trials: readers.trials.units, hasState, failsFast, stateFile },
       session: session
-        ? { hasHeadLogs: session.hasHeadLogs, endedAt, jobs, isJobGuessed: program?.isGuessed, ranBesideUnfinishedJob }
+        ? { hasHeadLogs: session.hasHeadLogs, endedAt, jobs, isJobGuessed: program?.isGuessed, otherJobs }
         : null,
       consoles: printed.consoles,
       workers: [...logged.workers, ...written.workers, ...printed.workers],

@@ -1,5 +1,6 @@
 // A script that submits jobs is none of them, so its own failure needs a run of its own.
 import { baseName } from '../../../core/model/paths'
+import { wordsIn } from '../../../core/observe/job-lines'
 import { textFromString } from '../../../core/text/read-text'
 import { parseTracebacks } from '../../../core/traceback/parse'
 import { scriptOf } from '../../../core/traceback/walk'
@@ -11,7 +12,7 @@ const JOB_TOLD = /^(?!\s).*(?:\bSUCCEEDED\b|Job '\S+' s|Running entrypoint for j
 const JOB_FAILED = /\bFAILED\b|\bSTOPPED\b|Job '\S+' failed|Job entrypoint command failed/
 /** How a script says that a job failed, as against a bug of its own that happens to name one. */
 const TELLS_OF_JOB =
-  /^(?:SystemExit|AssertionError)|^(?:RuntimeError|ValueError|Exception|[\w.]*(?:Job|Airflow)\w*) .*(?:job|fail|status)|^subprocess\.\w+ .*\bjob\b/i
+  /^(?:SystemExit|AssertionError)|^(?:RuntimeError|ValueError|Exception|[\w.]*(?:Job|Airflow)\w*) .*(?:job|fail|status)|^subprocess\.\w+ .*\bjob\b|\bjobs?\b.*\bfailed\b/i
 
 /** The script whose error ends a console, unless one of the jobs ran it or it only says that a job failed. */
 export async function failedScriptIn(console: Place, jobs: Program[]): Promise<string | null> {
@@ -21,10 +22,13 @@ export async function failedScriptIn(console: Place, jobs: Program[]): Promise<s
   const error = last?.nodes.at(-1)
   const script = error && scriptOf(error)
   if (!last || !error || !script || script.includes('_ray_pkg_')) return null
-  // It caught an error after which it went on to tell of jobs.
-  const after = text.lines.filter(({ number }) => number > (error.printedAt.messageLine ?? Infinity))
-  if (after.some((line) => JOB_TOLD.test(line.text))) return null
-  if (JOB_FAILED.test(end) && TELLS_OF_JOB.test(`${error.type} ${error.message}`)) return null
+  // It got through to the cluster in the end. Other errors may be fatal, since buffered output can follow them.
+  const firstJob = text.lines.find((line) => JOB_TOLD.test(line.text))?.number ?? 0
+  if (firstJob > (error.printedAt.messageLine ?? Infinity) && /Connect|Timeout/.test(error.type ?? '')) return null
+  const words = new Set(error.type === 'KeyError' ? [] : wordsIn(error.message))
+  const tellsOfJob =
+    TELLS_OF_JOB.test(`${error.type} ${error.message}`) || jobs.some(({ submission }) => words.has(submission ?? ''))
+  if (tellsOfJob && JOB_FAILED.test(end)) return null
   for (const { console: log, entrypoint } of jobs) {
     const ranIt = log ? (await log.tail(END)).includes(`File "${script}"`) : entrypoint?.includes(baseName(script))
     if (ranIt) return null
