@@ -127,7 +127,8 @@ test('a message cut anywhere, with or without frames, still gets whole sentences
     for (const sentence of sentencesOf(explanation))
       expect(sentence).not.toMatch(/undefined|\bnull\b|``|^ | {2}| [,.](?: |$)/)
   })
-  fc.assert(cut, { seed: 1, numRuns: 4000 })
+  const examples = situations.flatMap((whole) => [true, false].map((framed) => [whole, 0, framed]))
+  fc.assert(cut, { seed: 1, numRuns: 5000, examples })
 })
 
 test("an error in a callback is said to end the experiment, and one in a trial isn't", () => {

@@ -1,6 +1,6 @@
 import type { Rule } from '../../rule'
 import { fromUser, inWorker } from '../../sample'
-import { code } from '../../wording'
+import { code, optional } from '../../wording'
 
 /** Ray Data often drops the parser's own error, and leaves only these. */
 const RAYS_OWN_WORDS = ['Failed to read CSV file', 'Failed to read JSON file', 'load image file at path']
@@ -17,7 +17,7 @@ export default {
       (clues.is('ValueError') && clues.says(...RAYS_OWN_WORDS))),
   explain: (clues) => ({
     confidence: clues.chain.says(...RAYS_OWN_WORDS) ? 'high' : 'medium',
-    explanation: `${code(clues.chain.find(/(?:CSV|JSON) file: (.+?)\. Please|at path '([^']+)'/), 'A file')} is not what the reader expects${clues.is('ValueError') ? '' : `: ${code(clues.text)}`}.`,
+    explanation: `${code(clues.chain.find(/(?:CSV|JSON) file: (.+?)\. Please|at path '([^']+)'/), 'A file')} is not what the reader expects${clues.is('ValueError') ? '' : optional`: ${code(clues.text)}`}.`,
     nextSteps: [
       clues.says('straddling object')
         ? 'One record is larger than a block. Pass `read_options=pyarrow.json.ReadOptions(block_size=…)` with a larger size.'
