@@ -8,6 +8,8 @@ import { briefly, edit, fileName, finderOf, look, onlyRun, pathsIn, program, ray
 const told = (runs) =>
   Object.fromEntries(runs.map((run) => [run.run.job ?? run.run.name, [run.run.outcome, ...briefly(run)].join(', ')]))
 
+const toldOf = async (folder) => told((await look(finderOf([folder]))).runs)
+
 const CLUSTER = {
   'etl-clicks-1': 'failed, KeyError etl.py:7 x0',
   'etl-views': 'failed, KeyError etl.py:7 x0',
@@ -195,7 +197,7 @@ const BY_SCRIPT = {
 
 test('what a submitting script quotes of its jobs stays with each job, in any words', async () => {
   const folder = program('jobs-by-script')
-  expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
+  expect(await toldOf(folder)).toEqual(BY_SCRIPT)
   edit(join(folder, 'console.txt'), (text) =>
     text.replace(/^Job (\S+) finished with status (\w+).*/gm, '$2 <- $1').replace(/^2026.*/gm, ''),
   )
@@ -211,7 +213,7 @@ const endScript = (folder, error) =>
 
 test.each(['jobs-by-script', 'jobs-node-lost'])('the submitting script’s own error is a run: %s', async (name) => {
   const folder = program(name)
-  const jobs = told((await look(finderOf([folder]))).runs)
+  const jobs = await toldOf(folder)
   endScript(folder, "KeyError: 'status'")
   const { runs } = await look(finderOf([folder]))
   expect(told(runs)).toEqual({ ...jobs, 'console.txt': 'failed, KeyError submit.py:4 x0' })
@@ -226,13 +228,13 @@ test.each([
   endScript(folder, error)
   const runpy = '  File "<frozen runpy>", line 198, in _run_module_as_main\n'
   edit(join(folder, 'console.txt'), (text) => text.replace('  File "/ci/submit.py"', `${runpy}$&`))
-  expect(told((await look(finderOf([folder]))).runs)['console.txt']).toMatch(/^failed, \w+Error submit.py:4 x0$/)
+  expect((await toldOf(folder))['console.txt']).toMatch(/^failed, \w+Error submit.py:4 x0$/)
 })
 
 test('so is one after which a job’s status is printed once more', async () => {
   const folder = program('jobs-by-script')
   endScript(folder, "KeyError: 'total'\nJob backfill-eu: SUCCEEDED")
-  expect(told((await look(finderOf([folder]))).runs)['console.txt']).toBe('failed, KeyError submit.py:4 x0')
+  expect((await toldOf(folder))['console.txt']).toBe('failed, KeyError submit.py:4 x0')
 })
 
 test('an error that it caught before its first job is not', async () => {
@@ -240,7 +242,7 @@ test('an error that it caught before its first job is not', async () => {
   const caught =
     'Traceback (most recent call last):\n  File "/ci/submit.py", line 2, in <module>\nConnectionError: refused\n'
   edit(join(folder, 'console.txt'), (text) => caught + text.slice(0, text.indexOf('Job backfill-us')))
-  expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
+  expect(await toldOf(folder)).toEqual(BY_SCRIPT)
 })
 
 test.each([
@@ -250,7 +252,7 @@ test.each([
 ])('nor is its word that a job failed: %s', async (error) => {
   const folder = program('jobs-by-script')
   endScript(folder, error)
-  expect(told((await look(finderOf([folder]))).runs)).toEqual(BY_SCRIPT)
+  expect(await toldOf(folder)).toEqual(BY_SCRIPT)
 })
 
 test.each(['Job $1 finished with status $2: ', 'ERROR:root:$1 $2: ', 'Job ended: ', '=== $1 ===\n'])(

@@ -131,13 +131,8 @@ function coversAllDrivers(endings: Ending[]): boolean {
 }
 
 function subjectOf({ unit, job }: Ending): string {
-  return unit === 'job'
-    ? isNamedJob(job)
-      ? `The job \`${job}\``
-      : 'The job'
-    : unit === 'driver'
-      ? 'The driver'
-      : 'The program'
+  if (unit === 'job') return isNamedJob(job) ? `The job \`${job}\`` : 'The job'
+  return unit === 'driver' ? 'The driver' : 'The program'
 }
 
 function trialsEvidence({ experiment, observations }: RunFacts): Evidence[] {

@@ -82,7 +82,8 @@ export function explainIncident(part: IncidentPart, context: ExplainContext): Fi
     context.rules,
   )
   const fingerprint = fingerprintOf(origin)
-  const fingerprintWithoutCall = isPlaced(origin) ? fingerprint : fingerprintOf({ ...origin, userFrame: null })
+  const fingerprintWithoutCall =
+    !origin.userFrame || isPlaced(origin) ? fingerprint : fingerprintOf({ ...origin, userFrame: null })
   const ofChain = evidenceOf(found, exceptions, excerpts)
   const ofStall = part.stalled?.evidence ?? []
   const cited = [

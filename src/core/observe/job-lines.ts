@@ -27,7 +27,7 @@ export function jobLineIn(line: string): JobLine | null {
   return job ? { job, state: STATES[words as keyof typeof STATES] } : null
 }
 
-export function entrypointIn(text: string): { job: string; command: string; state?: never } | null {
+export function entrypointIn(text: string): { job: string; command: string } | null {
   const [, job, command = ''] = (text.includes('Running entrypoint') && ENTRYPOINT.exec(text)) || []
   return job ? { job, command: command.trim() } : null
 }
@@ -46,12 +46,10 @@ export function jobSectionsIn(lines: Line[]): JobSection[] {
   const messages: number[] = []
   let hasJustFailed = false
   lines.forEach(({ text }, position) => {
-    const { job, state } = jobLineIn(text) ?? entrypointIn(text) ?? {}
+    const { job, state } = jobLineIn(text) ?? { job: entrypointIn(text)?.job, state: 'submitted' }
+    if (job && state === 'submitted') sections.push({ from: position, job })
+    else if (job && state !== 'failed') sections.push({ from: position + 1, job: undefined })
     // After a failure, `ray job submit` prints Ray's message on it.
-    if (job && state !== 'failed')
-      sections.push(
-        (state ?? 'submitted') === 'submitted' ? { from: position, job } : { from: position + 1, job: undefined },
-      )
     if (job) hasJustFailed = state === 'failed'
     else if (text.includes(' failed') && STATUS_MESSAGE.test(text)) {
       if (!hasJustFailed) messages.push(position)

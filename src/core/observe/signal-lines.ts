@@ -34,15 +34,20 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
       const { lines, position, ...signal } = alike[0] as Signal
       const repeats = { count: alike.length, lastPosition: alike.at(-1)?.position ?? position }
       const kind = !signal.endsRun ? 'logged' : signal.category === 'interrupted' ? 'stopped' : 'crashed'
-      const soonAfter = repeats.lastPosition + LAST_LINES
-      const isNearEnd = soonAfter >= output.lines.length || output.jobAt(soonAfter) !== output.jobAt(position)
-      const isLastOutput = isNearEnd && !scriptWentOn(output, repeats.lastPosition)
-      const late = signal.needsFailedEnd && ({ setting: 'last-line', isLastOutput } as const)
+      const late =
+        signal.needsFailedEnd &&
+        ({ setting: 'last-line', isLastOutput: isJobsLastOutput(output, position, repeats.lastPosition) } as const)
       const driverWentOn =
         AUTOSCALER.test(lines[0]?.text ?? '') && output.driversLinesAfter(position).length >= LINES_THAT_SHOW_WORK
       return lineFailure(output, position, lines.length, { kind, signal, repeats, driverWentOn, ...late })
     })
   })
+}
+
+function isJobsLastOutput(output: Output, first: number, last: number): boolean {
+  const soonAfter = last + LAST_LINES
+  const isNearEnd = soonAfter >= output.lines.length || output.jobAt(soonAfter) !== output.jobAt(first)
+  return isNearEnd && !scriptWentOn(output, last)
 }
 
 /** Without `set -e`, a shell script goes on after a command that it did not find. */

@@ -1,3 +1,4 @@
+import { catcherIndex } from '../traceback/follow-ups'
 import type { Clues } from './clues'
 import { FIRM_GUESSES, FRAMEWORK_GUESSES, type Guess, GUESSES } from './guesses'
 import { frameworkFrame, libraryOf, requestSteps, restatement, whereRaised, whoRaised } from './known-facts'
@@ -53,12 +54,10 @@ function beforeHandler(clues: Clues): Advice {
 }
 
 function showsOnlyHandler({ situation: { root, exceptions, userFrame } }: Clues): boolean {
-  const [outermost] = root.frames
   const later = exceptions.find(
     ({ frames, link }) => link === 'during-handling' && frames.some((each) => each === userFrame),
   )
-  if (!later || later === root || !outermost) return false
-  return !later.frames.some((frame) => frame.file === outermost.file && frame.function === outermost.function)
+  return later !== undefined && later !== root && root.frames.length > 0 && catcherIndex(root, later) < 0
 }
 
 function lostItsFrame({ situation: { root, exceptions, userFrame, originLost } }: Clues): boolean {

@@ -1,7 +1,8 @@
 import { RULE_LIMITS } from '../limits'
 import type { SignalLine } from '../model/observation'
 import type { Line } from '../model/text'
-import { ERROR_HINT, withoutQuotedData } from '../text/error-hints'
+import { ERROR_HINT } from '../text/error-hints'
+import { matchesOutsideData } from '../text/quoted-data'
 import { BUILT_IN_RULES } from './catalogue'
 import type { Rule } from './rule'
 
@@ -21,8 +22,7 @@ const MAY_BE_ERROR = new RegExp(ERROR_HINT)
 export function signalRuleOf(line: string, extraRules: Rule[]): Rule | undefined {
   const text = line.slice(0, RULE_LIMITS.messageLength)
   const starts = (rule: Rule): boolean => rule.signal?.line.test(text) ?? false
-  const isError = MAY_BE_ERROR.test(text) && MAY_BE_ERROR.test(withoutQuotedData(text))
-  return extraRules.find(starts) ?? (isError ? SIGNAL_RULES.find(starts) : undefined)
+  return extraRules.find(starts) ?? (matchesOutsideData(MAY_BE_ERROR, text) ? SIGNAL_RULES.find(starts) : undefined)
 }
 
 /** Each signal in the order printed, also one that stands inside an exception's message. */

@@ -24,16 +24,5 @@ export const ERROR_HINT = [LEVELS, EXCEPTIONS, CRASHES, STOPS, MEMORY, RESOURCES
 /** Also the other lines of a traceback. */
 export const TRACE_HINT = `${ERROR_HINT}|Traceback|File "|ray::|above exception|Failure #|recent call first`
 
-/** With one of these keys, a dict is a record of a log or of a failure. */
-const PRINTED_ROW = /^\s*\[?\{(?=['"])(?!.*['"](?:message|msg|log|event|error|exception|reason|stderr)['"]:)/
-
-/** A printed dict, or a line at the level INFO or DEBUG, without the strings in it, which may say anything. */
-export function withoutQuotedData(line: string): string {
-  const at = PRINTED_ROW.test(line) ? 0 : line.search(/\b(?:INFO|DEBUG)\b/)
-  return at < 0
-    ? line
-    : line.slice(0, at) + line.slice(at).replace(/(?<=[=:\s([{])(?:'[^']{0,2000}'|"[^"]{0,2000}")(?!\w)/g, "''")
-}
-
 /** Also warnings. */
 export const SEVERE_HINT = `${TRACE_HINT}|WARN|Warning|"warn|,[0-9]{3} W |W[0-9]{4} [0-9]{2}:`

@@ -1,7 +1,7 @@
 // A process that dies of a signal: Ray's signal handler, faulthandler and the C++ runtime each print a part.
 import { TEXT_LIMITS } from '../limits'
 import type { ChainNode, Frame } from '../model/finding'
-import { withoutQuotedData } from '../text/error-hints'
+import { matchesOutsideData } from '../text/quoted-data'
 import { readFrame } from './frame-line'
 
 export const CRASH_HEADLINES = [
@@ -29,7 +29,7 @@ const MOST_STRAY_LINES = 6
 const MOST_HEADLINES = 12
 
 export function isCrashHeadline(text: string): boolean {
-  return HEADLINE.test(text) && HEADLINE.test(withoutQuotedData(text))
+  return matchesOutsideData(HEADLINE, text)
 }
 
 export class CrashReader {

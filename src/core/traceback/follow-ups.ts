@@ -122,7 +122,8 @@ function handlerFrames(earlier: ChainNode, later: ChainNode): Frame[] {
   return later.frames.slice(at >= 0 ? at : lastOwn >= 0 && earlier.frames.length === 0 ? lastOwn : -2)
 }
 
-function catcherIndex(earlier: ChainNode, later: ChainNode): number {
+/** Where in `later` the function stands that caught `earlier`. Negative where Ray has cut that frame. */
+export function catcherIndex(earlier: ChainNode, later: ChainNode): number {
   const catcher = earlier.frames[0]
   return later.frames.findLastIndex((frame) => frame.file === catcher?.file && frame.function === catcher.function)
 }

@@ -1,5 +1,5 @@
 // Tracebacks start in mid-line, and a paste may have lost all its line breaks.
-import { withoutQuotedData } from '../text/error-hints'
+import { matchesOutsideData } from '../text/quoted-data'
 import { BARE_MESSAGE_STARTS } from './exception-line'
 import { LINK_SENTENCE, TASK_HEADER, TRACEBACK } from './markers'
 
@@ -33,7 +33,7 @@ export function splitAtPrefixes(line: string): string[] {
 export function splitAtMarkers(line: string): string[] {
   const text = line.trimStart()
   const parts =
-    MAY_SPLIT.test(text) && !/^[+|] /.test(text) && MAY_SPLIT.test(withoutQuotedData(text))
+    matchesOutsideData(MAY_SPLIT, text) && !/^[+|] /.test(text)
       ? cutAt(
           line,
           [...line.matchAll(STARTS)].map((match) => match.index),

@@ -140,8 +140,9 @@ export function ownersOf<Owner extends ConsoleOwner>(head: TextHead, runs: Owner
   if (named.length === 1 || (named.length > 1 && head.sweeps.length > 0)) return named
   const delay = ({ starts }: Owner): number => Math.min(...starts.map((start) => Math.abs(start - (head.time ?? 0))))
   const possible = runs.filter(({ sweeps }) => head.sweeps.length === 0 || sweeps.length === 0)
-  const timely = head.time === null ? submittedIn(head, possible) : possible.filter((run) => delay(run) < STARTUP)
-  const fitting = named.length > 0 ? named : timely
+  const guessed = (): Owner[] =>
+    head.time === null ? submittedIn(head, possible) : possible.filter((run) => delay(run) < STARTUP)
+  const fitting = named.length > 0 ? named : guessed()
   const nearness = (run: Owner): number => run.nearness(head.file.path)
   const [best] = fitting.sort((a, b) => nearness(b) - nearness(a) || delay(a) - delay(b))
   if (best) return [best]

@@ -5,7 +5,7 @@ import { textFromString } from '../../../core/text/read-text'
 import { parseTracebacks } from '../../../core/traceback/parse'
 import { scriptOf } from '../../../core/traceback/walk'
 import type { Place } from '../../readers/files/place'
-import type { Program } from '../../readers/session/programs'
+import type { RunPlan } from './plans'
 
 const END = 64 * 1024
 const JOB_TOLD = /^(?!\s).*(?:\bSUCCEEDED\b|Job '\S+' s|Running entrypoint for job|Job finished successfully)/
@@ -15,13 +15,16 @@ const TELLS_OF_JOB =
   /^(?:SystemExit|AssertionError)|^(?:RuntimeError|ValueError|Exception|[\w.]*(?:Job|Airflow)\w*) .*(?:job|fail|status)|^subprocess\.\w+ .*\bjob\b|\bjobs?\b.*\bfailed\b/i
 
 /** The script whose error ends a console, unless one of the jobs ran it or it only says that a job failed. */
-export async function failedScriptIn(console: Place, jobs: Program[]): Promise<string | null> {
+export async function failedScriptIn(console: Place, owner?: RunPlan['job']): Promise<string | null> {
+  if (!owner?.program.console) return null
+  const jobs = [owner.program, ...owner.others.filter(({ submission }) => submission !== null)]
   const end = await console.tail(END)
   const text = textFromString(end, console.path)
-  const last = parseTracebacks(text).findLast(({ speaker }) => speaker === '')
-  const error = last?.nodes.at(-1)
+  const error = parseTracebacks(text)
+    .findLast(({ speaker }) => speaker === '')
+    ?.nodes.at(-1)
   const script = error && scriptOf(error)
-  if (!last || !error || !script || script.includes('_ray_pkg_')) return null
+  if (!error || !script || script.includes('_ray_pkg_')) return null
   // It got through to the cluster in the end. Other errors may be fatal, since buffered output can follow them.
   const firstJob = text.lines.find((line) => JOB_TOLD.test(line.text))?.number ?? 0
   if (firstJob > (error.printedAt.messageLine ?? Infinity) && /Connect|Timeout/.test(error.type ?? '')) return null

@@ -174,9 +174,7 @@ class Finder implements RunFinder {
       const isRunsOwn =
         file.name === 'error.txt' && plans.some(({ paths }) => paths.some(({ path }) => isInside(file.path, path)))
       const owners = isRunsOwn || plans.length === 0 ? [] : ownersOf(await this.heads.withEnd(head), plans)
-      const { program, others = [] } = owners[0]?.job ?? {}
-      const jobs = program?.console ? [program, ...others.filter(({ submission }) => submission !== null)] : []
-      const script = jobs.length > 0 ? await failedScriptIn(head.file, jobs) : null
+      const script = await failedScriptIn(head.file, owners[0]?.job)
       for (const plan of script ? [] : owners) plan.consoles.push(head.file)
       if (script) alone.set(head.file.path, { ...head, jobs: [], script })
       else if (owners.length === 0 && !isRunsOwn) alone.set(head.file.path, head)

@@ -15,7 +15,7 @@ export function withoutOtherJobs<Facts extends Printed>(printed: Facts, own?: Pr
   const isForeign = ({ job }: Observation): boolean =>
     own?.console ? job !== own.submission : job !== undefined && foreign.has(job)
   const shared = new Set(printed.observations.filter(isForeign).map(({ file }) => file))
-  return without(printed, isForeign, (file) => shared.has(file))
+  return shared.size === 0 ? printed : without(printed, isForeign, (file) => shared.has(file))
 }
 
 /** What a script that submitted jobs printed itself. Its own traceback may stand right after a log that it quotes. */
