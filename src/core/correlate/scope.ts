@@ -38,7 +38,7 @@ export function withSecondaryErrors(failure: Failure): Failure {
 
 /** One driver can run several experiments. What it raised itself belongs to the last; other failures to their trials. */
 export function withoutOtherExperiments(failures: Failure[], { experiment, consoles }: RunFacts): Failure[] {
-  if (!experiment || consoles.length === 0) return failures
+  if (!experiment || consoles.length === 0 || !failures.some(({ source }) => source === 'console')) return failures
   const ids = new Map(
     experiment.trials.flatMap(({ id, name }) => [
       [id, id],

@@ -40,11 +40,13 @@ export class Workers {
 
   /** All that is known of a process that was alive at about `time`. The system may give a pid out again. */
   find(process: ProcessName, time: WallTime | null = null): WorkerUnit | undefined {
+    const namesakes = this.byPid.get(process.pid)
+    if (!namesakes) return undefined
     const fits = ({ addresses, process: own }: WorkerUnit): boolean =>
       addresses
         ? !process.node || addresses.length === 0 || addresses.includes(process.node)
         : sameProcess(process, own)
-    const units = onOneNode(this.byPid.get(process.pid)?.filter(fits) ?? [], process.node)
+    const units = onOneNode(namesakes.filter(fits), process.node)
     if (new Set(units.flatMap(({ workerId }) => workerId ?? [])).size < 2) return merged(units)
     this.need('actors')
     const [nearest] = units.toSorted(

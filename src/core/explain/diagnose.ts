@@ -6,7 +6,7 @@ import { outcomeOf } from '../correlate/outcome'
 import { trialsByPid } from '../correlate/owners'
 import { type AttemptCourse, hasEnded } from '../correlate/trials'
 import { RUN_LIMITS } from '../limits'
-import { toTime } from '../model/clock'
+import { earliest, latest, toTime } from '../model/clock'
 import { plural } from '../model/counts'
 import type { RunFacts } from '../model/facts'
 import type { Finding } from '../model/finding'
@@ -14,6 +14,7 @@ import { addToGroup } from '../model/group-by'
 import { type Consequence, type Incident, membersOf } from '../model/incident'
 import type { Failure } from '../model/observation'
 import type { Attempt, Cause, Noticed, RunDiagnosis, RunEvent, Trial } from '../model/run'
+import { sameFields } from '../model/same-items'
 import { mergeSetups, NO_SETUP } from '../model/setup'
 import type { ReadingContext } from '../observe/context'
 import { findRankSuspects, findSuspects } from '../suspects/suspects'
@@ -134,7 +135,9 @@ export function explainRun(
   const endedTrials = trials.filter(hasEnded).length
   const causeOf = (incident: Incident): Cause => {
     const ids = trialIds.get(incident) ?? []
-    const own = correlation.recovered.includes(incident) ? [] : ids.flatMap((id) => trialOf.get(id) ?? [])
+    const own = correlation.recovered.includes(incident)
+      ? []
+      : ids.map((id) => trialOf.get(id)).filter((trial) => trial !== undefined)
     const finding = findings.get(incident) as Finding
     const { origin = [], touched = [], extent } = reaches.get(incident) ?? {}
     if (incident.isFatal) units.addParts(touched, finding.fingerprint)
@@ -208,11 +211,11 @@ type Times = Pick<Cause, 'firstSeenAt' | 'lastSeenAt'>
 
 function timesOf(incident: Incident, { zoneOffset, run }: RunFacts): Times {
   const members = incident.attempts.length > 0 ? incident.attempts : membersOf(incident)
-  const times = members.flatMap(({ time }) => time ?? []).sort((a, b) => a - b)
+  const times = members.map(({ time }) => time)
   const otherwise = run.kind === 'text' ? null : run.updatedAt
   return {
-    firstSeenAt: toTime(times[0] ?? null, zoneOffset) ?? otherwise,
-    lastSeenAt: toTime(times.at(-1) ?? null, zoneOffset) ?? otherwise,
+    firstSeenAt: toTime(earliest(times), zoneOffset) ?? otherwise,
+    lastSeenAt: toTime(latest(times), zoneOffset) ?? otherwise,
   }
 }
 
@@ -247,12 +250,7 @@ function interruptionOf({ category, title, evidence, lastSeenAt }: Cause): RunEv
 }
 
 function sameTrial(a: Trial, b: Trial): boolean {
-  const sameFields = <Value extends object>(one: Value | null, other: Value | null, except?: keyof Value): boolean =>
-    one && other
-      ? (Object.keys(one) as (keyof Value)[]).every((key) => key === except || one[key] === other[key])
-      : one === other
   const sameAttempt = (attempt: Attempt, index: number): boolean =>
-    sameFields(attempt, b.attempts[index] ?? null, 'failure') &&
-    sameFields(attempt.failure, b.attempts[index]?.failure ?? null)
+    sameFields(attempt, b.attempts[index], 'failure') && sameFields(attempt.failure, b.attempts[index]?.failure)
   return sameFields(a, b, 'attempts') && a.attempts.length === b.attempts.length && a.attempts.every(sameAttempt)
 }

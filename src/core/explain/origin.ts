@@ -8,7 +8,6 @@ import type { Failure, ProcessName } from '../model/observation'
 import type { Origin, RayNode, UnitKind } from '../model/run'
 import type { WorkerUnit } from '../model/unit'
 import { calledIn, deploymentNamed, isRaysOwnActor, operatorNamed } from '../model/unit-names'
-import { inOrderRaised } from '../traceback/walk'
 
 const MOST_UNITS = 16_384
 const ADDRESS = /\b(?:address|ip)(?: = |=|: )(\d+(?:\.\d+){3})/
@@ -51,14 +50,15 @@ export function originOf(
     if (unit && (!known || (known.node === null && unit.node !== null))) units.set(key, unit)
     if (units.size >= MOST_UNITS) break
   }
-  const all = [...units.values()].map((unit) => ({ ...unit, node: unit.node ?? onlyNode }))
+  const all = [...units.values()]
+  for (const unit of all) unit.node ??= onlyNode
   // A printing that names no process is a copy of one that does.
   const named = all.filter(
     ({ pid, rank }) =>
       pid !== null || (rank !== null && !all.some((other) => other.pid !== null && other.rank === rank)),
   )
   const found = named.length > 0 ? named : all
-  const users = found.filter(({ name }) => !isRaysOwnActor(name ?? undefined))
+  const users = found.filter(({ kind, name }) => kind === 'trial' || !isRaysOwnActor(name ?? undefined))
   return users.length > 0 ? users : found
 }
 
@@ -90,32 +90,29 @@ function unitOf(failure: Failure, workers: Workers, trials: Map<number, TrialCou
   const worker = process ? workers.find(process, time) : undefined
   // Train's controller prints the errors of its ranks as its own.
   if (root.rank !== undefined && isRaysOwnActor(worker?.name ?? root.process))
-    return describe(ofRank()?.process ?? null, ofRank(), { rank: root.rank })
-  const unit = describe(process, worker, root)
-  const [trial] = trials.get(process?.pid ?? -1) ?? []
-  return trial ? { ...unit, kind: unit.rank === null ? 'trial' : 'rank', name: trial.name } : unit
+    return unitOfProcess(ofRank()?.process ?? null, ofRank(), { rank: root.rank })
+  return unitOfProcess(process, worker, root, trials.get(process?.pid ?? -1)?.[0])
 }
 
 /** The unit that a process is, by what is known of its worker and by what a chain prints of it. */
-export function unitOfProcess(process: ProcessName, worker: WorkerUnit | undefined, chain: ChainNode[] = []): Origin {
-  return describe(process, worker, inOrderRaised(chain).find(({ pid }) => pid === process.pid) ?? {})
-}
-
-function describe(
+export function unitOfProcess(
   process: ProcessName | null,
   worker: WorkerUnit | undefined,
   printed: Pick<ChainNode, 'process' | 'rank' | 'node'>,
+  trial?: TrialCourse,
 ): Origin {
+  const rank = worker?.rank ?? printed.rank ?? null
+  const pid = process?.pid ?? null
+  const node = process?.node ?? worker?.process.node ?? printed.node ?? null
+  const unit = (kind: UnitKind, name: string | null = null): Origin => ({ kind, name, rank, pid, node })
+  if (trial) return unit(rank === null ? 'trial' : 'rank', trial.name)
   const called = printed.process === undefined ? undefined : calledIn(printed.process)
   // A worker that runs tasks goes by the name of its latest.
   const name = worker?.kind === 'task' ? (called ?? worker.name) : (worker?.name ?? called)
-  const rank = worker?.rank ?? printed.rank ?? null
-  const place = { rank, pid: process?.pid ?? null, node: process?.node ?? worker?.process.node ?? printed.node ?? null }
+  if (rank !== null) return unit('rank', name)
   const [deployment, operator] = [deploymentNamed(name), operatorNamed(name)]
-  if (rank !== null) return { kind: 'rank', name: name ?? null, ...place }
-  if (deployment) return { kind: 'replica', name: deployment.name, ...place }
-  if (operator) return { kind: 'operator', name: operator, ...place }
-  return { kind: kindOf(worker, printed.process), name: name ?? null, ...place }
+  if (deployment) return unit('replica', deployment.name)
+  return operator ? unit('operator', operator) : unit(kindOf(worker, printed.process), name)
 }
 
 function kindOf(worker: WorkerUnit | undefined, call = ''): UnitKind {

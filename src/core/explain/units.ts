@@ -2,12 +2,14 @@
 import type { Workers } from '../correlate/workers'
 import { toTime, type WallTime } from '../model/clock'
 import type { RunFacts } from '../model/facts'
+import type { ChainNode } from '../model/finding'
 import { groupBy } from '../model/group-by'
 import { type Incident, type LinkKind, membersOf } from '../model/incident'
 import type { Failure, ProcessName } from '../model/observation'
 import type { Origin, Unit, UnitPart } from '../model/run'
 import { deploymentNamed, isRaysOwnActor } from '../model/unit-names'
 import { exactly } from '../observe/failure'
+import { inOrderRaised } from '../traceback/walk'
 import { citeRoot } from './citations'
 import { areApart, onlyNodeOf, unitOfProcess } from './origin'
 
@@ -136,9 +138,11 @@ export class Units {
     const ownId = areApart(namesake, { rank, node }) ? `${id}-${rank ?? node}` : id
     const known = this.byId.get(ownId)
     if (known) return known
-    const found = origin ?? unitOfProcess(process, worker, failure?.chain)
+    const printed: Partial<ChainNode> = inOrderRaised(failure?.chain ?? []).find(({ pid }) => pid === process.pid) ?? {}
     // Within a sweep, a worker that is no rank stands for its trial.
-    if (isRaysOwnActor(found.name ?? undefined) || (this.facts.experiment && found.rank === null)) return null
+    if (this.facts.experiment && (origin ? origin.rank : (rank ?? printed.rank ?? null)) === null) return null
+    const found = origin ?? unitOfProcess(process, worker, printed)
+    if (isRaysOwnActor(found.name ?? undefined)) return null
     const unit = this.add(ownId, { ...found, node }, worker?.group?.name ?? null)
     if (worker?.worldSize)
       this.worldSizes.set(unit.group, Math.max(worker.worldSize, this.worldSizes.get(unit.group) ?? 0))

@@ -47,3 +47,9 @@ export function latest(times: (number | null | undefined)[]): number | null {
   for (const time of times) if (typeof time === 'number' && (newest === null || time > newest)) newest = time
   return newest
 }
+
+export function earliest(times: (number | null | undefined)[]): number | null {
+  let oldest: number | null = null
+  for (const time of times) if (typeof time === 'number' && (oldest === null || time < oldest)) oldest = time
+  return oldest
+}

@@ -36,7 +36,8 @@ function visitLeaves(config: Config, prefix: string, visit: (name: string, value
 }
 
 export function hasKeys(config: Config): boolean {
-  return Object.keys(config).length > 0
+  for (const _ in config) return true
+  return false
 }
 
 export function isMapping(value: Json | undefined): value is Config {

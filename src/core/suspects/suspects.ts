@@ -32,7 +32,8 @@ export function findSuspects(causeTrials: Trial[], allTrials: Trial[], hasDiverg
   const ids = new Set(causeTrials.map((trial) => trial.id))
   const hasCause = allTrials.map((trial) => ids.has(trial.id))
   const compared = [...allTrials.keys()].filter((row) => hasCause[row] || ENDED.has(allTrials[row]!.status))
-  const launches = [...groupBy(compared, (row) => /^[0-9a-f]{5}_/.exec(allTrials[row]!.id)?.[0] ?? '').values()]
+  const launchOf = (row: number): string => /^[0-9a-f]{5}_/.exec(allTrials[row]!.id)?.[0] ?? ''
+  let launches: number[][] | undefined
   return suspectsOf({
     columns: columnsOf(allTrials),
     compared,
@@ -40,7 +41,7 @@ export function findSuspects(causeTrials: Trial[], allTrials: Trial[], hasDiverg
     cleanChance: ({ kind }) => ALLOWED_CHANCE[kind !== 'parameter' ? 'other' : hasDiverged ? 'diverged' : 'clean'],
     // The code may have changed between launches, so a condition must also separate the trials of a single one.
     isAcceptable: (condition) =>
-      launches.some(
+      (launches ??= [...groupBy(compared, launchOf).values()]).some(
         (rows) =>
           rows.some((row) => hasCause[row] && meets(condition, row)) &&
           rows.some((row) => !hasCause[row] && !meets(condition, row)),

@@ -63,7 +63,8 @@ function certaintyOf(type: string, name: string, hasMessage: boolean): Exception
 
 /** `ray.exceptions.RayTaskError(ValueError)` is `RayTaskError`. */
 export function className(type: string | null): string {
-  const name = type?.split('(', 1)[0] ?? ''
+  if (type === null) return ''
+  const name = type.includes('(') ? type.slice(0, type.indexOf('(')) : type
   return name.slice(name.lastIndexOf('.') + 1)
 }
 

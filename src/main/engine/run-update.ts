@@ -1,6 +1,7 @@
 import { groupCauses } from '../../core/model/cause-groups'
 import type { Cause, RunDiagnosis, RunInfo } from '../../core/model/run'
 import { runTitle } from '../../core/model/run-title'
+import { sameFields } from '../../core/model/same-items'
 import type { CauseEntry, CauseUpdate, NewCause, RunSummary, RunUpdate } from '../../core/protocol'
 import { errorLine } from '../../core/report/runs-outline'
 
@@ -17,7 +18,7 @@ function changed<Value>(before: Value, now: Value): Value | undefined {
 }
 
 function sharedStart<Item>(before: Item[], now: Item[]): number {
-  const first = now.findIndex((item, at) => !sameJson(item, before[at]))
+  const first = now.findIndex((item, at) => !sameFields(item, before[at]))
   return first < 0 ? now.length : first
 }
 

@@ -1,4 +1,4 @@
-import { timeApart } from '../../core/model/clock'
+import { SECOND, timeApart } from '../../core/model/clock'
 import type { RunDiagnosis } from '../../core/model/run'
 import { SharedTask } from '../shared-task'
 import { reasonOf } from '../sources/file-errors'
@@ -9,9 +9,10 @@ export const POLL_INTERVAL = 50
 const RESTING_INTERVAL = 1000
 /** A run that keeps changing is read in batches, so that it takes about this share of a core. */
 const BUSY_SHARE = 0.05
-/** Milliseconds that each changed trial adds to that, so that the work follows how much changes. */
-const PER_TRIAL = 2
-const LARGEST_SHARE = 0.5
+/** Or this many milliseconds for each changed trial if that is more, so that the work follows how much changes. */
+const PER_TRIAL = 10
+/** How fast trials change is averaged over about this long, as one read may come just after another. */
+const AVERAGED_OVER = 3 * SECOND
 /** Milliseconds of work that may come at once before that. Failures in a quiet run are never held back. */
 const BURST = 400
 
@@ -30,7 +31,7 @@ export class TailedRun {
   private readEarlyAt = 0
   /** Milliseconds spent on changes, less the share of the time that has passed since. */
   private spent = 0
-  private share = BUSY_SHARE
+  private trialsPerSecond = 0
   private closed = false
 
   constructor(
@@ -46,6 +47,10 @@ export class TailedRun {
 
   get isActive(): boolean {
     return !this.problem && (this.diagnosis?.run.state === 'live' || this.hints.pending)
+  }
+
+  private get share(): number {
+    return Math.max(BUSY_SHARE, (this.trialsPerSecond * PER_TRIAL) / SECOND)
   }
 
   isDue(now: number): boolean {
@@ -84,7 +89,8 @@ export class TailedRun {
     const took = isNews ? performance.eventLoopUtilization(began).active : 0
     const changed = isNews ? countChangedTrials(before.diagnosis, this.diagnosis) : 0
     const passed = Math.max(1, timeApart(Date.now(), this.refreshedAt))
-    this.share = Math.min(BUSY_SHARE + (changed * PER_TRIAL) / passed, LARGEST_SHARE)
+    const weight = 1 - Math.exp(-passed / AVERAGED_OVER)
+    this.trialsPerSecond += weight * ((changed * SECOND) / passed - this.trialsPerSecond)
     this.spent = Math.min(Math.max(0, this.spent - passed * this.share) + took, BURST + RESTING_INTERVAL * this.share)
     this.refreshedAt = Date.now()
     if (this.closed) return

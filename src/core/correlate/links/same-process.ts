@@ -49,8 +49,9 @@ const FULLER: Link = { kind: 'printed-again', confidence: 'high', reason: 'The s
 
 export function linkSameProcess({ failures, incidents, workers, trials, facts }: Linking): void {
   const attemptProcess = new Map<Failure, ProcessName>()
-  for (const { failure, pid, node } of trials.flatMap(({ attempts }) => attempts))
-    if (failure && !failure.process && pid !== null) attemptProcess.set(failure, { pid, node })
+  for (const { attempts } of trials)
+    for (const { failure, pid, node } of attempts)
+      if (failure && !failure.process && pid !== null) attemptProcess.set(failure, { pid, node })
 
   for (const report of failures) {
     if (report.kind === 'logged' || report.signal || !pointsAtOwnOutput(report)) continue

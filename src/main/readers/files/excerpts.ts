@@ -102,7 +102,7 @@ export class Excerpts {
       start = end
     }
     const rest = isLast ? piece.text(whole, units.length) : ''
-    this.unfinished = rest === '' ? null : { line, nextLine: line + 1, size: rest.length, text: () => rest }
+    this.unfinished = rest === '' ? null : detached({ line, nextLine: line + 1, size: rest.length, text: () => rest })
     if (isLast && isWorthKeeping(units.subarray(whole))) this.signs++
     // Else a block would keep its whole piece in memory.
     if (isLast) this.recent = this.recent.map((block) => detached(block))
