@@ -9,6 +9,9 @@ import type { EngineOptions } from './engine'
 import { keyOf } from './input-list'
 import type { FromWorker, Opening, ToWorker, WorkerStart } from './worker-messages'
 
+/** The buffers of logs that were read are freed only when this part of the heap is full. V8's default is 48. */
+const resourceLimits = { maxYoungGenerationSizeMb: 12 }
+
 export interface HostOptions extends Pick<EngineOptions, 'searchPlaces' | 'served' | 'ruleFiles'> {
   launch: OpenRequest | null
 }
@@ -91,7 +94,7 @@ export class EngineHost extends EventEmitter<{ settings: [Settings] }> {
     }
     const workerData: WorkerStart = { options, restore, launch }
     let reason = 'it ended without a reason'
-    return new Worker(outsideAsar(appFile('out', 'main', 'engine.cjs')), { workerData })
+    return new Worker(outsideAsar(appFile('out', 'main', 'engine.cjs')), { workerData, resourceLimits })
       .on('message', (message: FromWorker) => this.receive(message))
       .on('error', (error) => {
         reason = reasonOf(error)
