@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
+import { BUILT_IN_RULES } from '../../src/core/rules/catalogue'
 import { cliPath, scratchFolder } from '../support/folders'
 
 const LOG = 'Traceback (most recent call last):\n  File "/app/train.py", line 3, in train\nKeyError: 7\n'
@@ -26,9 +27,7 @@ test('the command says the same with its bytecode, with that of another V8, and 
   const { cache, kept, diagnose } = copyOfBuild()
   const first = diagnose()
   expect(first).toContain('KeyError: 7')
-  for (const { bytecode, bundle } of kept) {
-    writeFileSync(bytecode, 'made by another V8'.repeat(9) + readFileSync(bundle, 'utf8'))
-  }
+  for (const { bytecode } of kept) writeFileSync(bytecode, readFileSync(bytecode).fill('made by another V8', 0, 200))
   expect(diagnose()).toBe(first)
   rmSync(cache, { recursive: true })
   expect(diagnose()).toBe(first)
@@ -48,6 +47,21 @@ test('V8 accepts all the bytecode that a diagnosis offers it', () => {
     encoding: 'utf8',
   })
   expect(new Set(stderr.trim().split('\n'))).toEqual(new Set(['false']))
+})
+
+// The build escapes other characters, but cannot within String.raw.
+test('the bundles of a diagnosis are ASCII, which V8 keeps at one byte a character', () => {
+  const lines = copyOfBuild().kept.flatMap(({ bundle }) => readFileSync(bundle, 'utf8').split('\n'))
+  expect(lines.length).toBeGreaterThan(1000)
+  expect(lines.filter((line) => /\P{ASCII}/u.test(line))).toEqual([])
+})
+
+test('the bundles hold every built-in rule, and none of their samples', () => {
+  const code = copyOfBuild()
+    .kept.map(({ bundle }) => readFileSync(bundle, 'utf8'))
+    .join('\n')
+  expect(BUILT_IN_RULES.filter(({ id }) => !code.includes(`id: "${id}"`))).toEqual([])
+  expect(code.match(/\b(?:samples|nearMisses): \[\s*(?:from(?:User|Library)|["`]).*/g)).toBeNull()
 })
 
 test('a bundle that was edited without a change of length does not run its old bytecode', () => {

@@ -2,6 +2,7 @@ import { RULE_LIMITS } from '../limits'
 import type { SignalLine } from '../model/observation'
 import type { Line } from '../model/text'
 import { ERROR_HINT } from '../text/error-hints'
+import { precompiled } from '../text/precompiled'
 import { matchesOutsideData } from '../text/quoted-data'
 import { BUILT_IN_RULES } from './catalogue'
 import type { Rule } from './rule'
@@ -16,7 +17,7 @@ export interface Signal extends SignalLine {
 
 const SIGNAL_RULES = BUILT_IN_RULES.filter((rule) => rule.signal)
 
-const MAY_BE_ERROR = new RegExp(ERROR_HINT)
+const MAY_BE_ERROR = precompiled(new RegExp(ERROR_HINT))
 
 /** The rule whose signal starts on this line. A built-in signal is always an error line, which most lines are not. */
 export function signalRuleOf(line: string, extraRules: Rule[]): Rule | undefined {

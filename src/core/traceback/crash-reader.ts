@@ -1,6 +1,7 @@
 // A process that dies of a signal: Ray's signal handler, faulthandler and the C++ runtime each print a part.
 import { TEXT_LIMITS } from '../limits'
 import type { ChainNode, Frame } from '../model/finding'
+import { precompiled } from '../text/precompiled'
 import { matchesOutsideData } from '../text/quoted-data'
 import { readFrame } from './frame-line'
 
@@ -18,7 +19,7 @@ export const CRASH_HEADLINES = [
   String.raw`double free or corruption|corrupted (?:size vs|double-linked)`,
 ].join('|')
 
-const HEADLINE = new RegExp(`${CRASH_HEADLINES}|^Segmentation fault(?:: 11)?$`)
+const HEADLINE = precompiled(new RegExp(`${CRASH_HEADLINES}|^Segmentation fault(?:: 11)?$`))
 const LOG_PREFIX = /^\[[^\]]{10,80}\] (?:\(\w+\) )?logging\.cc:\d+: */
 const STACK_START = /^(Stack|Current thread \w+|Thread \w+)(?: \[.{0,80}\])? \(most recent call first\)/
 const NATIVE_FRAME =

@@ -1,3 +1,5 @@
+import { precompiled } from '../text/precompiled'
+
 export interface ExceptionLine {
   type: string | null
   message: string
@@ -5,12 +7,14 @@ export interface ExceptionLine {
   certainty: 'sure' | 'likely' | 'possible'
 }
 
-const LINE =
-  /^((?:[\p{L}_<][\p{L}\w<>]{0,100}\.){0,12}([\p{L}_][\p{L}\w]{0,100})(?:\([\p{L}\w.()]{1,200}\))?)(?: ?:(?!:) ?(.*))?$/su
+const LINE = precompiled(
+  /^((?:[\p{L}_<][\p{L}\w<>]{0,100}\.){0,12}([\p{L}_][\p{L}\w]{0,100})(?:\([\p{L}\w.()]{1,200}\))?)(?: ?:(?!:) ?(.*))?$/su,
+)
 const LIST_OR_HEADING = /^(?:#{2,6}|[*•]) (?=[\w.]{1,100}Error\b)/
 const BOLD = /^\*\*([\w.]{1,100}Error\b.*?)(?:\*\*)?$/
-const EXCEPTION_NAME =
-  /^_?(?:[\p{Lu}\p{Lo}][\p{L}\w]*)?(?:Error|Exception|ExceptionGroup)$|^(?:SystemExit|KeyboardInterrupt|Stop(?:Async)?Iteration|GeneratorExit)$/u
+const EXCEPTION_NAME = precompiled(
+  /^_?(?:[\p{Lu}\p{Lo}][\p{L}\w]*)?(?:Error|Exception|ExceptionGroup)$|^(?:SystemExit|KeyboardInterrupt|Stop(?:Async)?Iteration|GeneratorExit)$/u,
+)
 const FILE_NAME = /\.[a-z]{1,4}$/
 const LOWER_CASE_CLASS = /^(?:error|timeout|gaierror|herror)$/
 

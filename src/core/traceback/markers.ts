@@ -1,5 +1,6 @@
 // The lines that give a traceback its structure. Each function takes a trimmed line.
 import type { ChainLink } from '../model/finding'
+import { precompiled } from '../text/precompiled'
 
 /** Who raised an exception, as a `ray::name() (pid=…)` line or a console prefix says. */
 export interface Raiser {
@@ -15,33 +16,35 @@ export const LINK_SENTENCE =
   'During handling of the above exception|The above exception was the direct cause of the following'
 
 const PLAIN_HEADER = new RegExp(
-  String.raw`^(?:[+|] )?(?:Exception Group |[\w.()]{1,200}\s{1,200}|[╭┌]?─{1,200} )?${TRACEBACK}(?::|\s*$| ─)`,
+  String.raw`^(?:[+|] )?(?:Exception Group |[\w.()]{1,200}\s{1,200}|${'[╭┌]?─'}{1,200} )?${TRACEBACK}(?::|\s*$| ${'─'})`,
 )
 const TASK = /^(?:ray::|(?=ray_))(.{1,300}?) ?\(pid=(\d{1,10})(?:, (?:ip|host)=([^\s,)]{1,100}))?/
 const STARTS_TASK = new RegExp(`^${TASK_HEADER}`)
 
 /** Lines that no exception's message holds: log records, Tune's reports, progress bars, prompts. */
-const OTHER_OUTPUT = new RegExp(
-  [
-    /^(?:\^C)?\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d/,
-    /^\[?[IWEF]\d{3,4} \d\d:\d\d:\d\d/,
-    /^(?:\[?(?:INFO|DEBUG)\b|WARNING:|(?:ERROR|CRITICAL)(?::[\w.]+:|[: ]\d{4}-\d\d-\d\d ))/,
-    /^(?:(?:WARN(?:ING)?|ERROR|CRITICAL)[ :]+(?:\d{4}-)?\d\d-\d\d \d\d:|\[(?:Gloo|WARNING)\] |\S+:\d+:\d+ \[\d+\] .{0,60}NCCL (?:INFO|WARN)|\[rank\d+\]:\[)/,
-    /^(?:== Status ==|Result for |Trial (?:status:|name\b|\S+ (?:errored|completed|finished|started|reported))|Training (?:errored|started|completed|finished))/,
-    /^(?:Number of (?:errored )?trials|Current time:|Error file:|Failure # ?\d|[╭╰├┌└]─|\+-{5,}\+)/,
-    /^(?:Exception (?:ignored|in thread|raised in creation)|Error in (?:atexit|sys\.excepthook)|--- Logging error|Unhandled error)/,
-    /^(?:Process [\w:-]+:$|Task exception was never|Exception in callback|AsyncLLM output_handler|Killed$|={70,}$|\[end of output\])/,
-    /^(?:Process finished with|Set the environment variable HYDRA|An unexpected internal error occurred while)/,
-    /^(?:wandb: |srun: |slurmstepd|Stack \(most recent call first|-{70,}$|[=_-]{3,} \w.* [=_-]{3,}$)/,
-    /^(?:\^C|\$ |>>> |PS [A-Z]:\\|(?:\([\w.-]+\) )?[\w.-]+@[\w.-]+:\S*[$#])/,
-    /^\S{1,300}\.py:\d+: (?:\w*Warning: |\w+$)/,
-    /^.{0,100}\d%\|/,
-    /^(?::(?:job_id|actor_name|task_name):|(?:[Ss]tep|[Ee]poch|[Ii]ter(?:ation)?)[ :=]{1,3}\d)/,
-    /^(?:\[(?:rank\d+\]:\[)?[IWEF]\d{3,4} |\*\*\* SIG|Loaded extension|Job '\S+' (?:failed|succeeded)|FAILED \S+::)/,
-    /^.{0,150}(?:Job entrypoint command failed with exit code|runtime_env setup failed: )/,
-  ]
-    .map((pattern) => pattern.source)
-    .join('|'),
+const OTHER_OUTPUT = precompiled(
+  new RegExp(
+    [
+      /^(?:\^C)?\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d/,
+      /^\[?[IWEF]\d{3,4} \d\d:\d\d:\d\d/,
+      /^(?:\[?(?:INFO|DEBUG)\b|WARNING:|(?:ERROR|CRITICAL)(?::[\w.]+:|[: ]\d{4}-\d\d-\d\d ))/,
+      /^(?:(?:WARN(?:ING)?|ERROR|CRITICAL)[ :]+(?:\d{4}-)?\d\d-\d\d \d\d:|\[(?:Gloo|WARNING)\] |\S+:\d+:\d+ \[\d+\] .{0,60}NCCL (?:INFO|WARN)|\[rank\d+\]:\[)/,
+      /^(?:== Status ==|Result for |Trial (?:status:|name\b|\S+ (?:errored|completed|finished|started|reported))|Training (?:errored|started|completed|finished))/,
+      /^(?:Number of (?:errored )?trials|Current time:|Error file:|Failure # ?\d|[╭╰├┌└]─|\+-{5,}\+)/,
+      /^(?:Exception (?:ignored|in thread|raised in creation)|Error in (?:atexit|sys\.excepthook)|--- Logging error|Unhandled error)/,
+      /^(?:Process [\w:-]+:$|Task exception was never|Exception in callback|AsyncLLM output_handler|Killed$|={70,}$|\[end of output\])/,
+      /^(?:Process finished with|Set the environment variable HYDRA|An unexpected internal error occurred while)/,
+      /^(?:wandb: |srun: |slurmstepd|Stack \(most recent call first|-{70,}$|[=_-]{3,} \w.* [=_-]{3,}$)/,
+      /^(?:\^C|\$ |>>> |PS [A-Z]:\\|(?:\([\w.-]+\) )?[\w.-]+@[\w.-]+:\S*[$#])/,
+      /^\S{1,300}\.py:\d+: (?:\w*Warning: |\w+$)/,
+      /^.{0,100}\d%\|/,
+      /^(?::(?:job_id|actor_name|task_name):|(?:[Ss]tep|[Ee]poch|[Ii]ter(?:ation)?)[ :=]{1,3}\d)/,
+      /^(?:\[(?:rank\d+\]:\[)?[IWEF]\d{3,4} |\*\*\* SIG|Loaded extension|Job '\S+' (?:failed|succeeded)|FAILED \S+::)/,
+      /^.{0,150}(?:Job entrypoint command failed with exit code|runtime_env setup failed: )/,
+    ]
+      .map((pattern) => pattern.source)
+      .join('|'),
+  ),
 )
 
 export function readHeader(text: string): 'plain' | Raiser | null {

@@ -1,4 +1,5 @@
 import type { Line, LogText } from '../model/text'
+import { precompiled } from '../text/precompiled'
 import { type PrefixReader, prefixReader, type StrippedLine } from '../text/prefixes'
 import { addAbortReason } from './abort-reason'
 import { CRASH_HEADLINES } from './crash-reader'
@@ -11,8 +12,10 @@ import { splitAtPrefixes } from './split-line'
 export type { PrintedChain }
 
 /** All that can begin a chain. Other lines are skipped unread while no chain is open, which is most of a long log. */
-const MAY_BEGIN = new RegExp(
-  String.raw`Traceback|File\b|", line \d|Error|Exception|Exit|Interrupt|ray::|In ?\[|│|\.py(?::\d+:(?: in|$)| in\b)|> in\b|\.ipynb|Segmentation|${BARE_MESSAGE_STARTS}|${CRASH_HEADLINES}`,
+const MAY_BEGIN = precompiled(
+  new RegExp(
+    String.raw`Traceback|File\b|", line \d|Error|Exception|Exit|Interrupt|ray::|In ?\[|${'│'}|\.py(?::\d+:(?: in|$)| in\b)|> in\b|\.ipynb|Segmentation|${BARE_MESSAGE_STARTS}|${CRASH_HEADLINES}`,
+  ),
 )
 /** Lines of other processes after which a process's chain counts as over. */
 const LONGEST_SILENCE = 1000

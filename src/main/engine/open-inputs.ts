@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto'
-import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
+import { accessSync, constants, mkdtempSync, promises, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { RunDiagnosis } from '../../core/model/run'
@@ -154,7 +153,7 @@ export class OpenInputs {
       await this.attempt(name, async () => {
         if (!bytes) this.locations.push({ source, path: name })
         else if (isArchive(name) || startsPacked(bytes))
-          await this.addCopiedArchive(name, (copy) => writeFile(copy, bytes))
+          await this.addCopiedArchive(name, (copy) => promises.writeFile(copy, bytes))
         else await this.addFile({ source, path: name })
       })
     }

@@ -1,5 +1,6 @@
 // A request or an answer is often logged inside HTML, a URL, CSV or further JSON, whose escapes hide what it says.
 import { decodeHTMLStrict } from 'entities/decode'
+import { precompiled } from '../../text/precompiled'
 
 function characterOf(hex: string): string {
   return String.fromCharCode(parseInt(hex, 16))
@@ -19,7 +20,7 @@ const ESCAPES: [string, (escape: string) => string][] = [
   // Around a key and before its value only: elsewhere, two quotes are an empty text.
   [String.raw`""(?:(?=[\w-]{1,80}"":)|(?=:)(?<=""[\w-]{1,80}"")|(?<=\w"": ?""))`, () => '"'],
 ]
-const ESCAPE = new RegExp(ESCAPES.map(([source]) => `(${source})`).join('|'), 'g')
+const ESCAPE = precompiled(new RegExp(ESCAPES.map(([source]) => `(${source})`).join('|'), 'g'))
 
 interface Unescaped {
   text: string

@@ -1,4 +1,5 @@
 // Whether a value is a secret, by the name that it stands under and by how it looks.
+import { precompiled } from '../../text/precompiled'
 
 /** A part of every name that may be a secret's. */
 export const SECRET_WORD =
@@ -9,11 +10,13 @@ export const HAS_SECRET_WORD = new RegExp(SECRET_WORD.replaceAll('\\b', '(?![a-z
 export const MAY_BE_RANDOM = /[A-Za-z\d]-?[A-Z\d]|[a-f]{5}|[a-f]{4}-[a-f]{4}/
 
 /** The end decides, so that `api_key_file` and `max_tokens` are none. */
-const ALWAYS = new RegExp(
-  '(?:^|_)(?:[a-z]*pass(?:word|wd|phrase|code)s?|[a-z]*secrets?|credentials?|creds|authorization|cookies?|connection_?string|' +
-    '(?:amz|goog)_signature|(?:api|access|auth|bearer|refresh|session|security|hf|hub|github|gh)_?tokens?|' +
-    '[a-z]*(?:api|access|secret|private|account|auth|license|encryption|signing|subscription|wandb|openai|comet)_?keys?(?:_?id)?)' +
-    '(?:_?\\d+)?$|_(?:pass|pwd|pw)$',
+const ALWAYS = precompiled(
+  new RegExp(
+    '(?:^|_)(?:[a-z]*pass(?:word|wd|phrase|code)s?|[a-z]*secrets?|credentials?|creds|authorization|cookies?|connection_?string|' +
+      '(?:amz|goog)_signature|(?:api|access|auth|bearer|refresh|session|security|hf|hub|github|gh)_?tokens?|' +
+      '[a-z]*(?:api|access|secret|private|account|auth|license|encryption|signing|subscription|wandb|openai|comet)_?keys?(?:_?id)?)' +
+      '(?:_?\\d+)?$|_(?:pass|pwd|pw)$',
+  ),
 )
 /** In a language model's logs, a token is as often a word or a number. */
 const UNLESS_PLAIN = /token(?:_?\d+)?$|(?:^|_)(?:auth|pat)$|^(?:pwd|pw|pass)$/
@@ -22,11 +25,13 @@ const IF_RANDOM =
   /(?:^|_)(?:keys?|tokens|sas|dsn|session_?id|use_wandb)$|(?:^|_)(?:pass(?:word|wd)|secret|token|api_?key|credentials?)_(?!.*(?:file|path|dir|name|ids?|env|url|type|hash)$)/
 
 /** Names from machine learning and Python that only end like a secret's. */
-const LOOK_ALIKE = new RegExp(
-  '(?:^|_)(?:(?:[be]os|pad|padding|unk|sep|cls|mask|start|end|stop|eo[dt]|image|video|audio|vision|special|next|last|first|per|' +
-    'class|startup|max|min|num|new|think|prefix|suffix|unexpected|continuation|page)_?tokens?|' +
-    '(?:forward|backward|first|second|single|multi|low|high|one|two|per|num|test|tests)_pass|' +
-    '(?:cache|sort|primary|foreign|partition|group|object|public|idempotency|hash|missing|unexpected|rng|prng)_keys?)$',
+const LOOK_ALIKE = precompiled(
+  new RegExp(
+    '(?:^|_)(?:(?:[be]os|pad|padding|unk|sep|cls|mask|start|end|stop|eo[dt]|image|video|audio|vision|special|next|last|first|per|' +
+      'class|startup|max|min|num|new|think|prefix|suffix|unexpected|continuation|page)_?tokens?|' +
+      '(?:forward|backward|first|second|single|multi|low|high|one|two|per|num|test|tests)_pass|' +
+      '(?:cache|sort|primary|foreign|partition|group|object|public|idempotency|hash|missing|unexpected|rng|prng)_keys?)$',
+  ),
 )
 
 const ERROR_NAME = new RegExp(

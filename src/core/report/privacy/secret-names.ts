@@ -1,5 +1,6 @@
 // Secrets in text that are known by the name before them: assignments, flags, pairs, rows, lists and sentences.
 import { REPORT_LIMITS } from '../../limits'
+import { precompiled } from '../../text/precompiled'
 import {
   HAS_SECRET_WORD,
   isRandom,
@@ -19,28 +20,31 @@ function sticky(source: string, flags = ''): RegExp {
   return new RegExp(source, `y${flags}`)
 }
 
+const [OPENING_QUOTES, CLOSING_QUOTES, BARS, WIDE_COLON] = ['“‘', '”’', '│┃', '：']
+
 /** After a name: an item's number, and the end of its quotes or its emphasis. */
-const CLOSED = String.raw`(?:\[\d{1,4}\])?(?:\\{0,3}["'”’\x60]|\*\*)?`
+const CLOSED = String.raw`(?:\[\d{1,4}\])?(?:\\{0,3}["'${CLOSING_QUOTES}\x60]|\*\*)?`
 const YAML_MARKS = String.raw`(?:(?:!!?\w{1,20}|&\w{1,80}) (?=\S)){0,2}`
 const GAP = String.raw`,? {0,8}(?:${NEXT_LINE} {0,80})?`
 const ASSIGNED = sticky(
-  String.raw`${CLOSED}\]?(?:: ?(?:str|bytes|\w{1,12}\[str\]|str \| None)(?= ?=))?[ \t]{0,80}(?:=>|->|:=|:(?!:)|：|=(?!=))[ \t]{0,80}${YAML_MARKS}`,
+  String.raw`${CLOSED}\]?(?:: ?(?:str|bytes|\w{1,12}\[str\]|str \| None)(?= ?=))?[ \t]{0,80}(?:=>|->|:=|:(?!:)|${WIDE_COLON}|=(?!=))[ \t]{0,80}${YAML_MARKS}`,
 )
 const NAMED_VALUE = sticky(
   String.raw`${CLOSED}${GAP}(?:[^\n,{}()]{1,60},${GAP}){0,2}?(?:${QUOTE})?\w{0,12}value${CLOSED} ?[:=] {0,8}`,
   'i',
 )
-const VALUE_FIRST =
-  /value\\?["']? ?[:=] ?\\?["']([^"'\n\\]{1,512})\\?["'],\s{0,80}\\?["']?(?:name|key)\\?["']? ?[:=] ?\\?["']([\w.-]{1,80})/gi
+const VALUE_FIRST = precompiled(
+  /value\\?["']? ?[:=] ?\\?["']([^"'\n\\]{1,512})\\?["'],\s{0,80}\\?["']?(?:name|key)\\?["']? ?[:=] ?\\?["']([\w.-]{1,80})/gi,
+)
 const NEXT_ARGUMENT = sticky(String.raw`${BETWEEN}(?![\s"'\\,-])`)
 const NEXT_ITEM = sticky(String.raw`${QUOTE},${GAP}(?=b?${QUOTE})`)
 const NEXT_BARE_ITEM = sticky(String.raw`, ?(?=[^\s"',]{6,512}[\])])`)
-const NEXT_CELL = sticky(String.raw`(?:[./]\d{1,4})?(?:[ \t]{0,200}[│┃|][ \t]{0,200}| \.{3,200} |[ \t]{1,200})`)
+const NEXT_CELL = sticky(String.raw`(?:[./]\d{1,4})?(?:[ \t]{0,200}[${BARS}|][ \t]{0,200}| \.{3,200} |[ \t]{1,200})`)
 const REST_OF_ROW = sticky(String.raw`"?[,;]"?(?=([^\s"',;=()]{6,512}=*)"?(?:[,;]|\r?$))`, 'm')
-const CELL = sticky(String.raw`[^\s│┃|](?:[^\s│┃]| (?![ │┃|])){0,${LONGEST}}`)
+const CELL = sticky(String.raw`[^\s${BARS}|](?:[^\s${BARS}]| (?![ ${BARS}|])){0,${LONGEST}}`)
 const IN_SENTENCE = sticky(String.raw`${CLOSED}(?: (?:is|was|provided|given|used|set|to|of|value)){0,3}:? `)
 
-const QUOTED = String.raw`(?:Secret\w{0,5}\()?[bfru]?(?<quote>\\{0,3}["'“‘\x60])(?<quoted>[^\n]{0,${LONGEST}}?)(?:(?<!\\)\k<quote>|[”’]|$)`
+const QUOTED = String.raw`(?:Secret\w{0,5}\()?[bfru]?(?<quote>\\{0,3}["'${OPENING_QUOTES}\x60])(?<quoted>[^\n]{0,${LONGEST}}?)(?:(?<!\\)\k<quote>|[${CLOSING_QUOTES}]|$)`
 const SCHEME = '(?:(?:Basic|Bearer|Token|token|Api-?Key|Negotiate) +)?'
 /** Punctuation belongs to the value unless the line, or another assignment, goes on from it. */
 const BARE = String.raw`${SCHEME}(?<bare>(?:[^\s"'\x60,;&)\]}\\]|\\(?![n"'\\])|[,;&)\]}](?![\s"',:;)\]}]|[\w .-]{1,40}=|$|\.(?!\w))){1,${LONGEST}})`

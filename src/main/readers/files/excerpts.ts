@@ -79,6 +79,8 @@ export class Excerpts {
   take(piece: Piece): number {
     const { units, offset, isLast } = piece
     const whole = wholeLines(piece)
+    // Most workers print little, and building the finder would take longer than parsing all of it.
+    const isShort = isLast && offset + units.length <= this.edge
     let { line } = piece
     for (let start = 0; start < whole;) {
       const from = start
@@ -86,8 +88,8 @@ export class Excerpts {
       const nextLine = line + countLines(units, start, end)
       const block: Block = { line, nextLine, size: end - start, text: () => piece.text(from, end) }
       const own = units.subarray(start, end)
-      const hasSign = isWorthKeeping(own) || this.hasTeamSignal(block)
-      const isNew = hasSign && (this.shapes.add(own) || this.keptSize < RUN_LIMITS.repeatedSize)
+      const hasSign = isShort || isWorthKeeping(own) || this.hasTeamSignal(block)
+      const isNew = hasSign && (isShort || this.shapes.add(own) || this.keptSize < RUN_LIMITS.repeatedSize)
       block.isRepeat = hasSign && !isNew
       if (isNew || this.owed > 0 || offset + start < this.edge) {
         for (const each of [...this.recent.slice(-1), block]) this.keep(each)
@@ -103,7 +105,7 @@ export class Excerpts {
     }
     const rest = isLast ? piece.text(whole, units.length) : ''
     this.unfinished = rest === '' ? null : detached({ line, nextLine: line + 1, size: rest.length, text: () => rest })
-    if (isLast && isWorthKeeping(units.subarray(whole))) this.signs++
+    if (rest !== '' && (isShort || isWorthKeeping(units.subarray(whole)))) this.signs++
     // Else a block would keep its whole piece in memory.
     if (isLast) this.recent = this.recent.map((block) => detached(block))
     return whole

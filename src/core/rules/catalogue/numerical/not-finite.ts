@@ -17,6 +17,7 @@ export default {
     clues.says('loss scale already at minimum') ||
     clues.is('FloatingPointError', 'OverflowError', 'LinAlgError', '_LinAlgError', 'NotPSDError', 'NanError') ||
     (clues.is('ValueError', 'RuntimeError', 'AssertionError', 'InvalidArgumentError', 'Exception', 'ArithmeticError') &&
+      clues.says('nan', 'inf', 'finite', 'diverged') &&
       NOT_FINITE.test(clues.text.slice(0, 200))),
   explain: (clues) => ({
     confidence: 'medium',
