@@ -87,9 +87,12 @@ export function failPrintedTrials(linking: Linking): void {
 export function trialsByPid({ trials, facts }: Pick<Linking, 'trials' | 'facts'>): Map<number, TrialCourse[]> {
   const printed = new Map(facts.consoles.flatMap((each) => each.trials.map(({ id, pids }) => [id, pids])))
   const byPid = new Map<number, TrialCourse[]>()
+  const add = (pid: number | null, trial: TrialCourse): void => {
+    if (pid !== null && byPid.get(pid)?.at(-1) !== trial) addToGroup(byPid, pid, trial)
+  }
   for (const trial of trials) {
-    for (const pid of new Set([...trial.attempts.map((attempt) => attempt.pid), ...(printed.get(trial.id) ?? [])]))
-      if (pid !== null) addToGroup(byPid, pid, trial)
+    for (const { pid } of trial.attempts) add(pid, trial)
+    for (const pid of printed.get(trial.id) ?? []) add(pid, trial)
   }
   return byPid
 }
