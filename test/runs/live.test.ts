@@ -10,6 +10,7 @@ import {
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { RUN_LIMITS } from '../../src/core/limits'
 import { disk } from '../../src/main/sources/disk'
 import { recording, scratchFolder } from '../support/folders'
 import {
@@ -80,6 +81,25 @@ test('a failure shows on the next refresh, and is revised when its stack arrives
   appendFileSync(workerLog, CRASH)
   const run = await after(100)
   expect([briefly(run), statuses(run)]).toEqual([['process-crash native.py:9 x1'], ['failed', 'running', 'pending']])
+})
+
+test('a sweep that grows too large to search keeps what was noticed, and reads only the logs that failures point at', async () => {
+  const caught = (type) =>
+    `Traceback (most recent call last):\n  File "/home/user/project/train.py", line 5, in ${type}_step\n    step()\n${type}: caught\n`
+  const { after, errorFile, workerLog, pid } = await runningSweep()
+  const noticedIn = (run) => run.noticed.map(({ root }) => root.type)
+  appendFileSync(workerLog, caught('KeyError'))
+  expect(noticedIn(await after(3000))).toEqual(['KeyError'])
+
+  const trial = dirname(errorFile)
+  for (let index = 100; index < 100 + RUN_LIMITS.searchedTrials; index++)
+    mkdirSync(trial.replace('_00000_', `_00${index}_`))
+  appendFileSync(workerLog, caught('IndexError'))
+  expect(noticedIn(await after(3000))).toEqual(['KeyError'])
+
+  appendFileSync(workerLog, CRASH)
+  writeFileSync(errorFile, died(pid))
+  expect(briefly(await after(3000))).toEqual(['process-crash native.py:9 x1'])
 })
 
 test('what has not changed stays the same object, and is not read again', async () => {

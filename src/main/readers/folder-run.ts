@@ -164,8 +164,10 @@ export class FolderRun implements RunReader {
     await readers.consoles.update(plan.consoles, turn)
     const logged = await this.readSession(vitals, turn)
     const jobIds = this.others.length > 0 ? vitals.jobs.map(({ id }) => id) : null
+    const isLarge = readers.trials.units.length > RUN_LIMITS.searchedTrials
+    const ownProcesses = isLarge ? [] : this.ownProcesses()
     await readers.workers.update(
-      { sessions: plan.sessions, ownProcesses: this.ownProcesses(), jobIds, isLive: state === 'live' },
+      { sessions: plan.sessions, ownProcesses, jobIds, isLarge, isLive: state === 'live' },
       turn,
     )
     const session = plan.sessions.at(-1)
@@ -289,7 +291,6 @@ export class FolderRun implements RunReader {
     const { plan } = this
     const isOnlyOne = plan.sessions.length === 1 || plan.sessions.every(({ gcs }) => gcs.jobs.length <= 1)
     if (!plan.experiment || (!plan.sharesSession && isOnlyOne)) return null
-    if (this.readers.trials.units.length > RUN_LIMITS.searchedTrials) return []
     return this.readers.trials.units.flatMap(({ result, errors }) => [
       ...(result?.process ? [result.process] : []),
       ...errors.flatMap(({ named }) => named),

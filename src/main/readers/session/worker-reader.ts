@@ -22,6 +22,8 @@ export interface WorkerScope {
   ownProcesses: ProcessName[] | null
   /** Where it holds other programs: Ray's own ids of this one's drivers. */
   jobIds: string[] | null
+  /** A sweep of too many trials to search every log. One that grew to this keeps what was found before. */
+  isLarge: boolean
   isLive: boolean
 }
 
@@ -59,6 +61,7 @@ export class WorkerReader {
     let done = 0
     const sources = scope.sessions.flatMap(({ folders }) => folders.map(({ source }) => source))
     const updated = readAhead(this.read, sources, async ([log, { wantedAt }]) => {
+      if (scope.isLarge && wantedAt === null) return
       const age = now - (wantedAt ?? -Infinity)
       const wanted = age < FRESH_FOR ? FRESH_PERIOD : Math.min(age / 2, LONGEST_PERIOD)
       if (turn.isDue(log.checkedAt, Math.min(wanted, period))) {
