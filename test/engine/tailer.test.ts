@@ -89,6 +89,24 @@ test('a run in which many trials change is read more often than one as costly in
   expect(await readsIn10Seconds(100)).toBeGreaterThan(40)
 })
 
+test('a read that finds no changed trial does not hold back a run in which many change', async () => {
+  const run = madeUpRun('run')
+  const read = await run.refresh()
+  const times: number[] = []
+  let foundAt = Date.now()
+  vi.spyOn(run, 'refresh').mockImplementation(async () => {
+    // A hundred trials change each second, but every fifth read misses them.
+    const count = times.push(Date.now()) % 5 === 0 ? 0 : (Date.now() - foundAt) / 10
+    if (count > 0) foundAt = Date.now()
+    return { ...read, trials: Array.from({ length: count }, () => ({})), run: { ...read.run, state: 'live' } }
+  })
+  readsTake(80)
+  await follow([run])
+  await vi.advanceTimersByTimeAsync(30_000)
+  const gaps = times.slice(1).map((time, index) => time - times[index])
+  expect(Math.max(...gaps.slice(-50))).toBeLessThanOrEqual(200)
+})
+
 test('a new file in a watched folder is read without waiting for the next poll', async () => {
   const [run, folder] = [madeUpRun('run'), scratchFolder()]
   const read = await run.refresh()

@@ -7,7 +7,7 @@ import { applyUpdate, carriedPlace, extendedColourOrder } from './apply-update'
 import { START_PAGE } from './place'
 import { useStore } from './store'
 
-const LONGEST_REST_MS = 300
+const LONGEST_REST_MS = 150
 
 /** The run as the engine last told it. While paused, the store holds an older one. */
 let latest: RunDiagnosis | null = null
@@ -17,7 +17,7 @@ let restTimer: number | undefined
 
 /** Drawing costs in proportion to the trials, so a large run that changes without pause leaves time for the user. */
 function restAfterDrawing({ trials }: RunDiagnosis): number {
-  return Math.min(LONGEST_REST_MS, trials.length / 10)
+  return Math.min(LONGEST_REST_MS, trials.length / 20)
 }
 
 function show(run: RunDiagnosis): void {
