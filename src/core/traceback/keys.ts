@@ -1,5 +1,5 @@
 // When two failures are one bug: within a run, and across runs.
-import type { ChainNode } from '../model/finding'
+import type { ChainNode, Frame } from '../model/finding'
 import type { Failure } from '../model/observation'
 import { baseName } from '../model/paths'
 import { STALL_KINDS } from '../model/stall'
@@ -42,6 +42,7 @@ export function withoutClasses(message: string): string {
 
 // Thousands of trials share one parsed root.
 const groupKeys = new WeakMap<ChainNode, Pick<ChainRoot, 'userFrame' | 'symptom'> & { key: string }>()
+const folders = new WeakMap<Frame, string | null>()
 
 /** Equal for failures of one run that are one bug, and for two files of one name: `folderOf` tells those apart. */
 export function groupKeyOf(failure: Keyed): string {
@@ -63,8 +64,12 @@ export function groupKeyOf(failure: Keyed): string {
 /** The name of the folder that holds the user's file. Null where it is not printed, or differs from node to node. */
 export function folderOf(failure: Keyed): string | null {
   if (!failure.userFrame || !isLocated(failure) || !groupKeyOf(failure).includes('|')) return null
-  const folder = failure.userFrame.file.split(/[\\/]+/).at(-2)
-  return !folder || /^[.…~]+$|_ray_pkg_|\d{4}/.test(folder) ? null : folder
+  const { userFrame } = failure
+  if (!folders.has(userFrame)) {
+    const folder = userFrame.file.split(/[\\/]+/).at(-2)
+    folders.set(userFrame, !folder || /^[.…~]+$|_ray_pkg_|\d{4}/.test(folder) ? null : folder)
+  }
+  return folders.get(userFrame) ?? null
 }
 
 /** The same for this bug on other machines and after edits elsewhere, so free of paths and line numbers. */

@@ -7,7 +7,7 @@ import { applyUpdate, carriedPlace, extendedColourOrder } from './apply-update'
 import { START_PAGE } from './place'
 import { useStore } from './store'
 
-const LONGEST_REST_MS = 150
+const LONGEST_REST_MS = 50
 
 /** The run as the engine last told it. While paused, the store holds an older one. */
 let latest: RunDiagnosis | null = null
