@@ -45,10 +45,18 @@ test.each(['Segmentation fault (core dumped)', 'Fatal Python error: Aborted', 'r
   },
 )
 
-test.each([`{'title': 'Segmentation fault (core dumped)'}`, `{"title":"Fatal Python error: Aborted"}`])(
-  'a printed row is no crash: %s',
-  (row) => expect(diagnose(`${row}\n`).causes).toEqual([]),
-)
+test.each([
+  `{'title': 'Segmentation fault (core dumped)'}`,
+  `{"title":"Fatal Python error: Aborted"}`,
+  `{'prompt': 'Segmentation fault (core dumped)', 'error': None}`,
+  `{"reason": "stop", "output": "Fatal Python error: Aborted"}`,
+  `{'stderr': 'Segmentation fault (core dumped)', 'reward': 0.0}`,
+])('a printed row is no crash: %s', (row) => expect(diagnose(`${row}\n`).causes).toEqual([]))
+
+test('nor is a traceback in a row that also holds a message', () => {
+  const row = `{'turns': [{'message': 'hi'}], 'answer': 'Traceback (most recent call last): File "a.py", line 1, in <module> KeyError: 3'}`
+  expect(diagnose(`Job 'a' submitted successfully\n${row}\nstep 1\nJob 'a' succeeded\n`).causes).toEqual([])
+})
 
 test('a job’s last words are its cause, also where another job follows it', () => {
   const log = `Job 'pack' submitted successfully
@@ -63,6 +71,18 @@ test('a command that a shell script missed is no cause if the script went on', (
   const rulesOf = (after) =>
     diagnose(`run.sh: line 3: nvidia-smi: command not found\n${after}Job 'a' failed\n`).causes.map(({ rule }) => rule)
   expect([rulesOf(''), rulesOf('accuracy too low\n')]).toEqual([['command-not-found'], ['job-failed']])
+})
+
+test.each([
+  ['torchrun: command not found', 'Cleaning up', 127, 'command-not-found'],
+  ['./train: Permission denied', '+ exit 126', 126, 'command-not-found'],
+  ['MODEL_DIR: unbound variable', 'Cleaning up', 1, 'shell-script-error'],
+  ['nvidia-smi: command not found', 'starting job', 1, 'job-failed'],
+])('a script’s "%s", then "%s" and the status %i, is %s', (complaint, next, status, rule) => {
+  const lines = `run.sh: line 3: ${complaint}\n${next}\n`
+  const message = `Status message: Job entrypoint command failed with exit code ${status}, last available logs (truncated to 20,000 chars):`
+  const log = `Job 'a' submitted successfully\n${lines}Job 'a' failed\n${message}\n${lines}`
+  expect(diagnose(log).causes).toMatchObject([{ rule }])
 })
 
 test('a printed dict that reports a failure is read', () => {

@@ -62,23 +62,32 @@ test('a job that fails with no traceback is told by the last line that its drive
   expect(failed('')).toMatchObject([{ explanation: expect.stringContaining('shows no error') }])
 })
 
-test('a worker’s dead thread is noticed when the driver prints its results and ends by itself', () => {
-  const thread = ['Exception in thread gpu:', 'TB:', '  File "/app/etl.py", line 9, in watch', 'OSError: no driver']
-  const log = STARTED + thread.map((line) => `(Scorer pid=51) ${line}\n`).join('')
-  const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
-  expect(told(`${log}a\nb\nall done\n${end}`)).toEqual({ causes: [], noticed: ['OSError'] })
-  expect(told(log + end).causes).toEqual(['OSError etl.py:9 x0'])
-})
-
-test.each(['1/2 rows\n'.repeat(5), 'waiting 1 s\nwaiting 2 s\nwaiting 3 s\n', 'a\nb\nc\nno rows, giving up\n'])(
-  'it stays the cause when the driver only polls or gives up: %j',
-  (lines) => {
-    const thread = ['Exception in thread rows:', 'TB:', '  File "/app/etl.py", line 9, in load', 'KeyError: 1']
+test.each(['all done', 'Done, no errors', 'finished: 4/4, failed=0', 'accuracy 0.93'])(
+  'a worker’s dead thread is noticed when the driver prints "%s" and ends by itself',
+  (last) => {
+    const thread = ['Exception in thread gpu:', 'TB:', '  File "/app/etl.py", line 9, in watch', 'OSError: no driver']
+    const log = STARTED + thread.map((line) => `(Scorer pid=51) ${line}\n`).join('')
     const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
-    const log = STARTED + thread.map((line) => `(Loader pid=51) ${line}\n`).join('') + lines + end
-    expect(told(log).causes).toEqual(['KeyError etl.py:9 x0'])
+    expect(told(`${log}a\nb\n${last}\n${end}`)).toEqual({ causes: [], noticed: ['OSError'] })
+    expect(told(log + end).causes).toEqual(['OSError etl.py:9 x0'])
   },
 )
+
+test.each([
+  '1/2 rows\n'.repeat(5),
+  'waiting 1 s\nwaiting 2 s\nwaiting 3 s\n',
+  'a\nb\nc\nno rows, giving up\n',
+  'shard done\n'.repeat(8),
+  '1 s: 0/4 done\n2 s: 1/4 done\n3 s: 1/4 done\n',
+  'rows 0 at 1 s\nrows 0 at 2 s\nrows 0 at 3 s\n',
+  'a\nb\nTimed out after 600 s, some done\n',
+  'a\nb\nFinished: 0 succeeded, 4 failed\n',
+])('it stays the cause when the driver only polls or gives up: %j', (lines) => {
+  const thread = ['Exception in thread rows:', 'TB:', '  File "/app/etl.py", line 9, in load', 'KeyError: 1']
+  const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
+  const log = STARTED + thread.map((line) => `(Loader pid=51) ${line}\n`).join('') + lines + end
+  expect(told(log).causes).toEqual(['KeyError etl.py:9 x0'])
+})
 
 test('the end of a retried task’s error, cut in the middle of a frame, is no cause', () => {
   const log = `${STARTED}(raylet) Task _map_task failed. There are 3 retries remaining, so the task will be retried. Error: User exception:

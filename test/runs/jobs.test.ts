@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, rmSync } from 'node:fs'
+import { appendFileSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { withDrivers, withLoneDrivers } from '../../src/main/readers/session/programs'
@@ -222,6 +222,8 @@ test.each(['jobs-by-script', 'jobs-node-lost'])('the submitting script’s own e
 test.each([
   "AttributeError: 'JobDetails' object has no attribute 'code'",
   "FileNotFoundError: [Errno 2] No such file or directory: 'jobs.csv'",
+  "FileNotFoundError: [Errno 2] No such file or directory: '/ci/backfill-eu/metrics.json'",
+  "AttributeError: 'Job' object has no attribute 'failed'",
   "subprocess.CalledProcessError: Command 'aws s3 cp a b' returned non-zero exit status 1.",
 ])('so is %s, under `python -m`', async (error) => {
   const folder = program('jobs-by-script')
@@ -237,13 +239,15 @@ test('so is one after which a job’s status is printed once more', async () => 
   expect((await toldOf(folder))['console.txt']).toBe('failed, KeyError submit.py:4 x0')
 })
 
-test('an error that it caught before its first job is not', async () => {
-  const folder = program('jobs-by-script')
-  const caught =
-    'Traceback (most recent call last):\n  File "/ci/submit.py", line 2, in <module>\nConnectionError: refused\n'
-  edit(join(folder, 'console.txt'), (text) => caught + text.slice(0, text.indexOf('Job backfill-us')))
-  expect(await toldOf(folder)).toEqual(BY_SCRIPT)
-})
+test.each(['ConnectionError: refused', 'OSError: [Errno 113] No route to host\nretrying in 5 s'])(
+  'an error that it caught before its first job is not: %j',
+  async (error) => {
+    const folder = program('jobs-by-script')
+    const caught = `Traceback (most recent call last):\n  File "/ci/submit.py", line 2, in <module>\n${error}\n`
+    edit(join(folder, 'console.txt'), (text) => caught + text.slice(0, text.indexOf('Job backfill-us')))
+    expect(await toldOf(folder)).toEqual(BY_SCRIPT)
+  },
+)
 
 test.each([
   'RuntimeError: 3 of 4 jobs did not succeed',
@@ -286,4 +290,12 @@ test('a request that no node can meet is the cause of the job that waits, and no
 test('a job that prints while it waits keeps its request, where no other job can have made it', async () => {
   const runs = told((await look(finderOf(rayFolders(program('jobs-own-request'))))).runs)
   expect(runs.embed).toMatch(/^failed, (?:resources|hang)/)
+})
+
+test('it keeps it too beside a job that runs longer and succeeds', async () => {
+  const folder = program('jobs-own-request')
+  const [events] = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('event_JOBS.log'))
+  edit(join(folder, events), (text) => text.replace('1798694696', '1798694730'))
+  const runs = told((await look(finderOf(rayFolders(folder)))).runs)
+  expect(runs).toEqual({ embed: expect.stringMatching(/^failed, (?:resources|hang)/), prep: 'succeeded' })
 })

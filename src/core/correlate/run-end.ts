@@ -17,6 +17,8 @@ const STILL_UNMET = 2 * MINUTE
 const EXIT_TIME = 10 * SECOND
 const HEALTH_CHECK_PERIOD = 4 * SECOND
 const STOP_SIGNALS = /^SIG(?:KILL|TERM|INT|HUP)$/
+/** The shell's exit statuses for a command that it may not run, or does not find. */
+const COMMAND_NOT_STARTED = /^12[67]$/
 
 const GAVE_UP_ON: Link = { kind: 'came-after', confidence: 'high', reason: 'The run was stopped after the root cause.' }
 const RAISED_AFTER: Link = {
@@ -150,7 +152,11 @@ function explainJobs(linking: Linking): void {
   for (const end of failed) {
     if (incidents.fatal.some((incident) => membersOf(incident).some((member) => isOfJob(member, end, endings))))
       continue
-    const lastWords = reserved.findLast((each) => each.signal && each.isLastOutput && isOfJob(each, end, endings))
+    // Ray gives the exit status in a line of its own.
+    const missedCommand = failed.some(({ job, status = '' }) => job === end.job && COMMAND_NOT_STARTED.test(status))
+    const endedIt = ({ signal, isLastOutput, scriptPrintedOn }: Failure): boolean =>
+      Boolean(signal && isLastOutput) && (!scriptPrintedOn || missedCommand)
+    const lastWords = reserved.findLast((each) => endedIt(each) && isOfJob(each, end, endings))
     if (lastWords) {
       blame(linking, lastWords)
       continue

@@ -67,9 +67,12 @@ export function withoutOthersRequests(facts: RunFacts): RunFacts {
   const isRequest = ({ kind, source }: Observation): boolean =>
     kind === 'pending-demand' || (kind === 'waiting' && source === 'ray-log')
   const times = facts.observations.flatMap((each) => (isRequest(each) ? (each.time ?? []) : []))
-  const mayBeOthers = facts.session?.otherJobs?.some(({ startedAt, endedAt }) =>
-    times.every((time) => time >= (startedAt ?? 0) && time <= (endedAt ?? Infinity) + DEMAND_DROPPED_WITHIN),
-  )
+  const ownEnd = facts.session?.endedAt ?? Infinity
+  const mayBeOthers = facts.session?.otherJobs?.some(({ startedAt, endedAt, hasSucceeded }) => {
+    const dropped = (endedAt ?? Infinity) + DEMAND_DROPPED_WITHIN
+    // A job that succeeded hardly waited in vain, unless the request is seen to end with it.
+    return (!hasSucceeded || dropped < ownEnd) && times.every((time) => time >= (startedAt ?? 0) && time <= dropped)
+  })
   if (!mayBeOthers || times.length === 0) return facts
   return { ...facts, observations: facts.observations.filter((each) => !isComplaint(each) && !isRequest(each)) }
 }

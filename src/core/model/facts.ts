@@ -25,7 +25,7 @@ export interface SessionFacts {
   /** The job was matched to the run by a guess, so its driver and workers may be another run's. */
   isJobGuessed?: boolean
   /** When the session's other submitted jobs ran. */
-  otherJobs?: { startedAt: WallTime | null; endedAt: WallTime | null }[]
+  otherJobs?: { startedAt: WallTime | null; endedAt: WallTime | null; hasSucceeded: boolean }[]
   /** When the run's jobs ended, or else when the logs do. */
   endedAt: WallTime | null
 }

@@ -147,6 +147,8 @@ export interface Failure extends Seen, ParsedChain {
   isLastOutput?: boolean
   /** For the autoscaler's complaint or a worker's dead thread: the driver printed lines of its own after it. */
   driverWentOn?: boolean
+  /** For a command that a shell script could not start: more lines follow, if only those of an exit trap. */
+  scriptPrintedOn?: boolean
   /** For an exit with no error: what the program printed last. */
   lastLine?: Evidence | null
   /** For a line that stands for others in the same words: how many there are, and where the last one is. */

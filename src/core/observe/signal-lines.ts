@@ -11,6 +11,7 @@ import { inOrderRaised } from '../traceback/walk'
 import type { ReadingContext } from './context'
 import { type FailureFields, failureOf } from './failure'
 import { LINES_THAT_SHOW_WORK, Output } from './output'
+import { scriptPrintedAfter } from './went-on'
 
 export const SIGTERM_RECEIVED = '*** SIGTERM received'
 
@@ -36,7 +37,11 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
       const kind = !signal.endsRun ? 'logged' : signal.category === 'interrupted' ? 'stopped' : 'crashed'
       const late =
         signal.needsFailedEnd &&
-        ({ setting: 'last-line', isLastOutput: isJobsLastOutput(output, position, repeats.lastPosition) } as const)
+        ({
+          setting: 'last-line',
+          isLastOutput: isJobsLastOutput(output, position, repeats.lastPosition),
+          scriptPrintedOn: scriptPrintedAfter(output, repeats.lastPosition),
+        } as const)
       const driverWentOn =
         AUTOSCALER.test(lines[0]?.text ?? '') && output.driversLinesAfter(position).length >= LINES_THAT_SHOW_WORK
       return lineFailure(output, position, lines.length, { kind, signal, repeats, driverWentOn, ...late })
@@ -46,15 +51,7 @@ export function observeSignals(output: Output, printed: PrintedChain[], context:
 
 function isJobsLastOutput(output: Output, first: number, last: number): boolean {
   const soonAfter = last + LAST_LINES
-  const isNearEnd = soonAfter >= output.lines.length || output.jobAt(soonAfter) !== output.jobAt(first)
-  return isNearEnd && !scriptWentOn(output, last)
-}
-
-/** Without `set -e`, a shell script goes on after a command that it did not find. */
-function scriptWentOn(output: Output, position: number): boolean {
-  if (!/\.sh: /.test(output.lines[position]?.text.slice(0, 300) ?? '')) return false
-  const [next] = output.driversLinesAfter(position)
-  return next !== undefined && !/sh: |[Jj]ob|^[-=]/.test(next)
+  return soonAfter >= output.lines.length || output.jobAt(soonAfter) !== output.jobAt(first)
 }
 
 /** The driver's SIGTERM. Ray ends healthy workers that way too, so a worker's counts only in a text of nothing else. */

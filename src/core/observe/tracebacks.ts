@@ -8,9 +8,10 @@ import { inOrderRaised } from '../traceback/walk'
 import type { ConsoleTrials } from './console-trials'
 import { failureOf, inProcess, parsedChain } from './failure'
 import { STEP } from './milestones'
-import { LINES_THAT_SHOW_WORK, Output } from './output'
+import { Output } from './output'
 import { HYDRA_LEAD, settingOf, WORKER_ENDS } from './setting'
 import { RAY_STARTED } from './setup'
+import { driverFinishedAfter } from './went-on'
 
 const LEAD_LINES = 3
 const LEAD_DISTANCE = 30
@@ -25,8 +26,6 @@ const LINES_OF_A_RUN = 50
 const PRINTER = /\((\w[^\n]{0,200}?) pid=\d/
 /** Ray has caught the error that follows these words. That of a task's last attempt goes to its caller. */
 const WILL_BE_RETRIED = 'so the task will be retried. Error: User exception'
-const DONE = /\b(?:done|finished|completed?|succe\w+|saved|wrote|written)\b/i
-const NOT_DONE = /\b(?:not?|never|wait\w*|giving up)\b/i
 const NEW_WORK = /^:(?:actor|task)_name:/
 /** As rich's handler prints it in the C locale. */
 const RICH_TIME = /^\[(\d\d)\/(\d\d)\/(\d\d) ([\d:]{8})\]/
@@ -79,7 +78,7 @@ export function observeTracebacks(
         !isDriver &&
         'setting' in found &&
         found.setting === 'background' &&
-        finishedAfter(chain, output),
+        driverFinishedAfter(output, chain.start),
       isLastOutput: (!isDriver || found.kind === 'logged') && isLastOutput(chain, output, starts),
     })
     const isLate = isDriver && trial === undefined && failure.named.length === 0 && chain.start > (endedAt ?? Infinity)
@@ -92,12 +91,6 @@ function isOfRetriedTask({ start, speaker, nodes }: PrintedChain, { lines }: Out
   const isCut = /^\s*File "/.test(lines[start]?.text ?? '') && nodes.length === 1
   const before = lines.slice(Math.max(0, start - (isCut ? LEAD_LINES + 1 : 1)), start)
   return (speaker === '' || speaker.includes('raylet')) && before.some(({ text }) => text.includes(WILL_BE_RETRIED))
-}
-
-/** A driver that polls prints lines too, so its last one must say that it is done. */
-function finishedAfter({ start }: PrintedChain, output: Output): boolean {
-  const last = output.lastLine()?.text ?? ''
-  return DONE.test(last) && !NOT_DONE.test(last) && output.driversLinesAfter(start).length >= LINES_THAT_SHOW_WORK
 }
 
 /** It is logged as a warning, or it began below a script's top level and the script then started Ray. */

@@ -213,9 +213,11 @@ export class FolderRun implements RunReader {
     const { program, endsWithIt = true } = plan.job ?? {}
     const jobEnd = endsWithIt && program?.submission ? session?.jobEnd(program.submission) : undefined
     const jobs = this.others.length > 0 || experiment ? (endsWithIt ? this.jobNames : []) : null
-    const otherJobs = this.others.flatMap(({ submission, startedAt }) =>
-      submission === null ? [] : { startedAt, endedAt: session?.jobEnd(submission)?.time ?? null },
-    )
+    const otherJobs = this.others.flatMap(({ submission, startedAt }) => {
+      if (submission === null) return []
+      const end = session?.jobEnd(submission)
+      return { startedAt, endedAt: end?.time ?? null, hasSucceeded: end?.how === 'succeeded' }
+    })
     const facts: RunFacts = {
       ...describeRun({
         id: this.id,
