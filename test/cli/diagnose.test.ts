@@ -1,7 +1,8 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { version } from '../../package.json'
+import { pathsIn } from '../runs/support'
 import { diagnoseJson, runCli, startCli } from '../support/cli'
 import { isolatedEnvironment, recording, scratchFolder } from '../support/folders'
 
@@ -140,4 +141,12 @@ describe('bad input ends with 2 and the reason', () => {
     expect([status, report.causes.length]).toEqual([2, 3])
     expect(report.warnings).toContainEqual(expect.stringContaining('absent'))
   })
+})
+
+test('megabytes of NULs are read also where V8 has stopped optimizing patterns', async () => {
+  const folder = recording('2.54.0-mixed-sweep')
+  for (const path of pathsIn(folder, /experiment_state.*json$/)) rmSync(path)
+  for (const path of pathsIn(folder, /_00000_.*result\.json$/)) truncateSync(path, 60e6)
+  const { report } = await diagnoseJson([folder], { nodeFlags: ['--no-regexp-optimization'] })
+  expect(report.causes.map((cause) => cause.trials.length)).toEqual([3, 3, 2])
 })

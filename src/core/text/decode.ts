@@ -18,5 +18,6 @@ export function encodingOf(bytes: Uint8Array): Encoding {
  */
 export function decodeText(bytes: Uint8Array, encoding = encodingOf(bytes)): string {
   const text = (decoders[encoding] ??= new TextDecoder(encoding)).decode(bytes)
-  return text.includes('\0') ? text.replace(/\0+/g, '') : text
+  // Bounded: where V8 does not optimize a pattern, `+` overflows its stack on a run of many megabytes.
+  return text.includes('\0') ? text.replace(/\0{1,4096}/g, '') : text
 }
