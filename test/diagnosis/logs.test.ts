@@ -50,6 +50,7 @@ test.each([
   `{"title":"Fatal Python error: Aborted"}`,
   `{'prompt': 'Segmentation fault (core dumped)', 'error': None}`,
   `{"reason": "stop", "output": "Fatal Python error: Aborted"}`,
+  `{'passed': False, 'traceback': 'Fatal Python error: Aborted'}`,
   `{'stderr': 'Segmentation fault (core dumped)', 'reward': 0.0}`,
 ])('a printed row is no crash: %s', (row) => expect(diagnose(`${row}\n`).causes).toEqual([]))
 
@@ -76,6 +77,7 @@ test('a command that a shell script missed is no cause if the script went on', (
 test.each([
   ['torchrun: command not found', 'Cleaning up', 127, 'command-not-found'],
   ['./train: Permission denied', '+ exit 126', 126, 'command-not-found'],
+  ['torchrun: command not found', 'Failed to run job', 1, 'command-not-found'],
   ['MODEL_DIR: unbound variable', 'Cleaning up', 1, 'shell-script-error'],
   ['nvidia-smi: command not found', 'starting job', 1, 'job-failed'],
 ])('a script’s "%s", then "%s" and the status %i, is %s', (complaint, next, status, rule) => {

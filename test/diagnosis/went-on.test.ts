@@ -62,16 +62,22 @@ test('a job that fails with no traceback is told by the last line that its drive
   expect(failed('')).toMatchObject([{ explanation: expect.stringContaining('shows no error') }])
 })
 
-test.each(['all done', 'Done, no errors', 'finished: 4/4, failed=0', 'accuracy 0.93'])(
-  'a worker’s dead thread is noticed when the driver prints "%s" and ends by itself',
-  (last) => {
-    const thread = ['Exception in thread gpu:', 'TB:', '  File "/app/etl.py", line 9, in watch', 'OSError: no driver']
-    const log = STARTED + thread.map((line) => `(Scorer pid=51) ${line}\n`).join('')
-    const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
-    expect(told(`${log}a\nb\n${last}\n${end}`)).toEqual({ causes: [], noticed: ['OSError'] })
-    expect(told(log + end).causes).toEqual(['OSError etl.py:9 x0'])
-  },
-)
+test.each([
+  'all done',
+  'Done, no errors',
+  'finished: 4/4, failed=0',
+  'accuracy 0.93',
+  '03/14/2026 10:00:01 - INFO - Training finished',
+  'Saved to /runs/3/10',
+  'Done: accuracy 930/1000',
+  'Done\nevaluating\nDone',
+])('a worker’s dead thread is noticed when the driver prints %j and ends by itself', (last) => {
+  const thread = ['Exception in thread gpu:', 'TB:', '  File "/app/etl.py", line 9, in watch', 'OSError: no driver']
+  const log = STARTED + thread.map((line) => `(Scorer pid=51) ${line}\n`).join('')
+  const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
+  expect(told(`${log}a\nb\n${last}\n${end}`)).toEqual({ causes: [], noticed: ['OSError'] })
+  expect(told(log + end).causes).toEqual(['OSError etl.py:9 x0'])
+})
 
 test.each([
   '1/2 rows\n'.repeat(5),

@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { appendFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { withDrivers, withLoneDrivers } from '../../src/main/readers/session/programs'
@@ -294,8 +294,8 @@ test('a job that prints while it waits keeps its request, where no other job can
 
 test('it keeps it too beside a job that runs longer and succeeds', async () => {
   const folder = program('jobs-own-request')
-  const [events] = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('event_JOBS.log'))
-  edit(join(folder, events), (text) => text.replace('1798694696', '1798694730'))
+  for (const path of pathsIn(folder, /event_JOBS\.log$|\/jobs\/.*\.log$/))
+    edit(path, (text) => text.replace('1798694696', '1798694730').replace('05:24:55,870', '05:25:30,870'))
   const runs = told((await look(finderOf(rayFolders(folder)))).runs)
   expect(runs).toEqual({ embed: expect.stringMatching(/^failed, (?:resources|hang)/), prep: 'succeeded' })
 })

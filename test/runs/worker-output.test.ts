@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { recording } from '../support/folders'
-import { briefly, onlyRun, program, rayFolders } from './support'
+import { briefly, edit, onlyRun, program, rayFolders } from './support'
 
 test.each([
   ['a task that nobody fetched', 'verl-group', ['RuntimeError losses.py:2 x0']],
@@ -37,4 +37,14 @@ test('a driver’s error that only its console holds leaves the outcome unknown 
   expect(causes).toEqual([])
   expect(run.outcome).toBe('unknown')
   expect(run.outcomeSteps.join()).toContain('raycause run')
+})
+
+test.each([
+  ['Timed out, giving up', ['KeyError train.py:15 x0']],
+  ['Done. 2 requests timed out', []],
+  ['mean error 0.3', []],
+])('with the session at hand, a dead task and then the driver’s "%s" has the causes %j', async (last, causes) => {
+  const folder = program('async-actor')
+  edit(join(folder, 'console.txt'), (text) => `${text.slice(0, text.indexOf('\nTraceback ('))}\n${last}\n`)
+  expect(briefly(await onlyRun([folder]))).toEqual(causes)
 })

@@ -147,6 +147,8 @@ export interface Failure extends Seen, ParsedChain {
   isLastOutput?: boolean
   /** For the autoscaler's complaint or a worker's dead thread: the driver printed lines of its own after it. */
   driverWentOn?: boolean
+  /** For a worker's dead thread: the driver's last line says that it timed out or gave up. */
+  driverGaveUp?: boolean
   /** For a command that a shell script could not start: more lines follow, if only those of an exit trap. */
   scriptPrintedOn?: boolean
   /** For an exit with no error: what the program printed last. */

@@ -11,7 +11,7 @@ import { STEP } from './milestones'
 import { Output } from './output'
 import { HYDRA_LEAD, settingOf, WORKER_ENDS } from './setting'
 import { RAY_STARTED } from './setup'
-import { driverFinishedAfter } from './went-on'
+import { driverFinishedAfter, driverGaveUpAfter } from './went-on'
 
 const LEAD_LINES = 3
 const LEAD_DISTANCE = 30
@@ -63,6 +63,7 @@ export function observeTracebacks(
       const before = output.lines.slice(from, chain.start + 1)
       if (before.some(({ text }) => WORKER_ENDS.test(text))) found = { kind: 'raised', setting: 'main' }
     }
+    const isBesideDriver = !output.isWorkerLog && !isDriver && 'setting' in found && found.setting === 'background'
     const failure = failureOf(parsed, {
       ...seen,
       ...found,
@@ -73,12 +74,8 @@ export function observeTracebacks(
       isCaught,
       printedBy: PRINTER.exec(output.lines[chain.start]?.text.slice(0, 500) ?? '')?.[1],
       isFolded: chain.repeated,
-      driverWentOn:
-        !output.isWorkerLog &&
-        !isDriver &&
-        'setting' in found &&
-        found.setting === 'background' &&
-        driverFinishedAfter(output, chain.start),
+      driverWentOn: isBesideDriver && driverFinishedAfter(output, chain.start),
+      driverGaveUp: isBesideDriver && driverGaveUpAfter(output, chain.start),
       isLastOutput: (!isDriver || found.kind === 'logged') && isLastOutput(chain, output, starts),
     })
     const isLate = isDriver && trial === undefined && failure.named.length === 0 && chain.start > (endedAt ?? Infinity)

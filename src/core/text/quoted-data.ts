@@ -4,7 +4,7 @@
 const PRINTED_ROW = /^\s*\[?\{(?:'|"(?!(?:.*")?(?:message|msg|log)":))/
 const STRING = /(?<=[=:\s([{])(?:'[^']{0,2000}'|"[^"]{0,2000}")(?!\w)/g
 /** What a row holds under such a key is the program's own report. */
-const KEY_OF_REPORT = /['"](?:message|msg|log|event|error|exception|exc_info|traceback|reason)['"]: ?$/
+const KEY_OF_REPORT = /['"](?:message|msg|log|event|error|exception|reason)['"]: ?$/
 
 /** Whether the line matches, and still does without its data. */
 export function matchesOutsideData(pattern: RegExp, line: string): boolean {

@@ -126,8 +126,10 @@ function howItWentOn(incident: Incident, linking: Linking): string | null {
   const hasSucceeded = successes.length > 0
   if (isGuess && (hasSucceeded || (facts.experiment && facts.run.state !== 'dead')))
     return hasSucceeded ? ENDED_WELL : WENT_ON
-  if (isGuess && facts.session?.hasHeadLogs && facts.run.state !== 'dead' && members.every(({ process }) => process))
-    return WORKER_LIVED
+  const wasMissed = members.some(({ driverGaveUp }) => driverGaveUp)
+  const workersLived =
+    facts.session?.hasHeadLogs && facts.run.state !== 'dead' && members.every(({ process }) => process)
+  if (isGuess && workersLived && !wasMissed) return WORKER_LIVED
   if (incident.isOnFile || members.some(({ setting }) => setting === 'request')) return null
 
   if (wasCaughtByDriver(incident, linking)) return ENDED_WELL
