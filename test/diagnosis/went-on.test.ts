@@ -62,6 +62,12 @@ test('a job that fails with no traceback is told by the last line that its drive
   expect(failed('')).toMatchObject([{ explanation: expect.stringContaining('shows no error') }])
 })
 
+const SHUT_DOWN = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
+function withDeadThread(error) {
+  const thread = ['Exception in thread rows:', 'TB:', '  File "/app/etl.py", line 9, in load', error]
+  return STARTED + thread.map((line) => `(Loader pid=51) ${line}\n`).join('')
+}
+
 test.each([
   'all done',
   'Done, no errors',
@@ -72,11 +78,9 @@ test.each([
   'Done: accuracy 930/1000',
   'Done\nevaluating\nDone',
 ])('a worker’s dead thread is noticed when the driver prints %j and ends by itself', (last) => {
-  const thread = ['Exception in thread gpu:', 'TB:', '  File "/app/etl.py", line 9, in watch', 'OSError: no driver']
-  const log = STARTED + thread.map((line) => `(Scorer pid=51) ${line}\n`).join('')
-  const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
-  expect(told(`${log}a\nb\n${last}\n${end}`)).toEqual({ causes: [], noticed: ['OSError'] })
-  expect(told(log + end).causes).toEqual(['OSError etl.py:9 x0'])
+  const log = withDeadThread('OSError: no driver')
+  expect(told(`${log}a\nb\n${last}\n${SHUT_DOWN}`)).toEqual({ causes: [], noticed: ['OSError'] })
+  expect(told(log + SHUT_DOWN).causes).toEqual(['OSError etl.py:9 x0'])
 })
 
 test.each([
@@ -89,9 +93,7 @@ test.each([
   'a\nb\nTimed out after 600 s, some done\n',
   'a\nb\nFinished: 0 succeeded, 4 failed\n',
 ])('it stays the cause when the driver only polls or gives up: %j', (lines) => {
-  const thread = ['Exception in thread rows:', 'TB:', '  File "/app/etl.py", line 9, in load', 'KeyError: 1']
-  const end = 'I0000 00:00:1.4 25 chttp2_transport.cc:1182] Got goaway [2] Debug Text: Cancelling all calls\n'
-  const log = STARTED + thread.map((line) => `(Loader pid=51) ${line}\n`).join('') + lines + end
+  const log = withDeadThread('KeyError: 1') + lines + SHUT_DOWN
   expect(told(log).causes).toEqual(['KeyError etl.py:9 x0'])
 })
 

@@ -149,13 +149,15 @@ function explainJobs(linking: Linking): void {
     ({ unit, how, source }) =>
       (how === 'failed' || how === 'raised') && (unit === 'job' || (unit === 'program' && source === 'console')),
   )
+  // Ray gives the exit status in a line of its own.
+  const missedCommand = new Set(
+    failed.filter(({ status = '' }) => COMMAND_NOT_STARTED.test(status)).map(({ job }) => job),
+  )
   for (const end of failed) {
     if (incidents.fatal.some((incident) => membersOf(incident).some((member) => isOfJob(member, end, endings))))
       continue
-    // Ray gives the exit status in a line of its own.
-    const missedCommand = failed.some(({ job, status = '' }) => job === end.job && COMMAND_NOT_STARTED.test(status))
     const endedIt = ({ signal, isLastOutput, scriptPrintedOn }: Failure): boolean =>
-      Boolean(signal && isLastOutput) && (!scriptPrintedOn || missedCommand)
+      Boolean(signal && isLastOutput) && (!scriptPrintedOn || missedCommand.has(end.job))
     const lastWords = reserved.findLast((each) => endedIt(each) && isOfJob(each, end, endings))
     if (lastWords) {
       blame(linking, lastWords)

@@ -165,9 +165,8 @@ export class FolderRun implements RunReader {
     const logged = await this.readSession(vitals, turn)
     const jobIds = this.others.length > 0 ? vitals.jobs.map(({ id }) => id) : null
     const isLarge = readers.trials.units.length > RUN_LIMITS.searchedTrials
-    const ownProcesses = isLarge ? [] : this.ownProcesses()
     await readers.workers.update(
-      { sessions: plan.sessions, ownProcesses, jobIds, isLarge, isLive: state === 'live' },
+      { sessions: plan.sessions, ownProcesses: () => this.ownProcesses(), jobIds, isLarge, isLive: state === 'live' },
       turn,
     )
     const session = plan.sessions.at(-1)

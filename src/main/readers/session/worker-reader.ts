@@ -19,7 +19,7 @@ const RESTING_PERIOD = 60 * SECOND
 export interface WorkerScope {
   sessions: Session[]
   /** Where a session holds other runs too: the processes that are known to be this run's. */
-  ownProcesses: ProcessName[] | null
+  ownProcesses: () => ProcessName[] | null
   /** Where it holds other programs: Ray's own ids of this one's drivers. */
   jobIds: string[] | null
   /** A sweep of too many trials to search every log. One that grew to this keeps what was found before. */
@@ -76,7 +76,7 @@ export class WorkerReader {
     }
   }
 
-  private async list(session: Session, { ownProcesses, jobIds }: WorkerScope, turn: Turn): Promise<void> {
+  private async list(session: Session, { ownProcesses, jobIds, isLarge }: WorkerScope, turn: Turn): Promise<void> {
     const { processes, workerIds, logs } = turn.needs
     const add = (log: WorkerLog, isWanted: boolean): void => {
       const addresses = (): string[] =>
@@ -94,10 +94,12 @@ export class WorkerReader {
       const log = await session.workerWithId(workerId, turn)
       if (log) this.ends.set(log, time)
     }
+    if (isLarge || !logs.includes('workers')) return
     // Through a dashboard, each log is a download.
-    if (!logs.includes('workers') || session.nodes.every(({ folder }) => folder.source.downloadsFiles)) return
-    for (const process of ownProcesses ?? []) for (const log of await session.workersAs(process, turn)) add(log, false)
-    for (const log of ownProcesses ? [] : await session.workers(turn))
+    if (session.nodes.every(({ folder }) => folder.source.downloadsFiles)) return
+    const own = ownProcesses()
+    for (const process of own ?? []) for (const log of await session.workersAs(process, turn)) add(log, false)
+    for (const log of own ? [] : await session.workers(turn))
       if (jobIds?.includes((await log.job()) ?? '') ?? true) add(log, false)
   }
 
